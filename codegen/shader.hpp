@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ir/device_limits.hpp"
+#include "ir/kernel.hpp"
+
+namespace vkfuse::detail {
+
+/// A kernel as GLSL, with the arguments of its one dispatch. Sizes and scalars are arguments, so many kernels
+/// share one source, and the source alone decides the pipeline and its layout.
+struct Shader {
+  /// Says that `parameters`, from `word` on, is filled in at each dispatch from item `source`.
+  struct Patch {
+    int word;
+    int source;
+  };
+
+  std::string glsl;
+  /// For each storage descriptor of set 0, in order from binding 0: an index into `Kernel::bindings`.
+  std::vector<int> descriptors;
+
+  /// Push constants or, if `parameters_in_buffer`, a uniform buffer at the binding after the descriptors.
+  /// Never empty, and at most 16 KiB.
+  std::vector<std::uint32_t> parameters;
+  bool parameters_in_buffer = false;
+  std::vector<Patch> scalars;    ///< One word: the low half of the user's scalar number `source`.
+  std::vector<Patch> addresses;  ///< Two words, low first: the device address of `Kernel::bindings[source]`.
+
+  std::array<std::uint32_t, 2> groups = {1, 1};
+};
+
+Shader generate_shader(const Kernel& kernel, const DeviceLimits& limits);
+
+}  // namespace vkfuse::detail

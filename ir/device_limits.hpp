@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+namespace vkfuse::detail {
+
+/// Every storage's size is a multiple of this, so a kernel may load or store the whole vector that holds a
+/// tensor's last element.
+inline constexpr std::int64_t kStorageGranule = 16;
+
+/// All that planning and code generation know about a device. The defaults are Vulkan's minimums.
+struct DeviceLimits {
+  bool cpu = false;  ///< Use the schedules for CPU drivers, not those for GPUs.
+
+  std::int64_t max_binding_bytes = 128 << 20;  ///< A larger buffer is reached by its device address.
+  /// The largest buffer: under 4 GiB, and at most `max_binding_bytes` on a device without addresses.
+  std::int64_t max_tensor_bytes = 128 << 20;
+  int max_bindings = 4;  ///< Storage buffers in one kernel.
+  int max_push_constant_bytes = 128;
+  int max_group_size = 128;         ///< Invocations in a group, all along x.
+  std::int64_t max_groups = 65535;  ///< Groups on each axis of a dispatch.
+
+  /// The smallest subgroup that a compute pipeline can get; 1 if it cannot shuffle.
+  int subgroup_size = 1;
+  bool int64 = false;                ///< Shaders may use 64-bit integers.
+  bool preserves_nan_float32 = false;  ///< The `SignedZeroInfNanPreserve` execution mode is available.
+};
+
+}  // namespace vkfuse::detail

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
+#include "ir/shape.hpp"
+
+namespace vkfuse::detail {
+
+/// An integer expression in an `IndexPool`. Expressions that simplify alike have equal handles.
+enum class Index : std::uint32_t {};
+
+/// One expression for each axis of a shape.
+using Coordinates = absl::InlinedVector<Index, max_rank>;
+
+/// Bounds on an expression, both inclusive.
+struct Range {
+  std::int64_t min = 0;
+  std::int64_t max = 0;
+};
+
+/// Builds and simplifies index expressions. Each is a constant plus multiples of atoms, and an atom is a
+/// variable, or the quotient or remainder of an expression by a constant.
+///
+/// Simplification uses exact integers and rounds down. Kernels compute in 32 unsigned bits, which agrees as
+/// long as every dividend is in [0, 2^31). Callers ensure that wherever the result is used, and no rule
+/// here makes a dividend that breaks it.
+class IndexPool {
+ public:
+  enum class AtomId : std::uint32_t {};
+
+  struct Atom {
+    enum class Kind : std::uint8_t { Variable, Quotient, Remainder };
+    Kind kind;
+    int variable;          ///< Of a variable: its number.
+    Index dividend;        ///< Of the others.
+    std::int64_t divisor;  ///< Of a variable: how many values it takes.
+
+    friend bool operator==(const Atom&, const Atom&) = default;
+    template <class H>
+    friend H AbslHashValue(H h, const Atom& atom) {  // NOLINT(readability-identifier-naming)
+      return H::combine(std::move(h), atom.kind, atom.variable, atom.dividend, atom.divisor);
+    }
+  };
+
+  using Term = std::pair<AtomId, std::int64_t>;  ///< An atom and its nonzero coefficient.
+
+  struct Sum {
+    absl::InlinedVector<Term, 4> terms;  ///< Sorted by atom.
+    std::int64_t constant = 0;
+
+    friend bool operator==(const Sum&, const Sum&) = default;
+    template <class H>
+    friend H AbslHashValue(H h, const Sum& sum) {  // NOLINT(readability-identifier-naming)
+      return H::combine(std::move(h), sum.terms, sum.constant);
+    }
+  };
+
+  Index constant(std::int64_t value);
+  /// Variable `number`, which takes the values 0 to `extent` - 1.
+  Index variable(int number, std::int64_t extent);
+  Index add(Index a, Index b);
+  /// `a * factor + offset`.
+  Index affine(Index a, std::int64_t factor, std::int64_t offset = 0);
+  Index quotient(Index a, std::int64_t divisor);
+  Index remainder(Index a, std::int64_t divisor);
+  /// The expression that a sum of this pool's atoms stands for. Its terms may be in any order.
+  Index intern(Sum sum);
+
+  /// The address of the element at `coordinates`.
+  Index address(const Coordinates& coordinates, const Layout& layout);
+  /// The row-major position of the element at `coordinates`, and back.
+  Index flatten(const Coordinates& coordinates, const Shape& shape);
+  Coordinates unflatten(Index position, const Shape& shape);
+
+  /// An expression of `source` (which may be this pool), with variable `k` replaced by `variables[k]`.
+  Index substitute(const IndexPool& source, Index index, std::span<const Index> variables);
+
+  /// Valid until the next expression is built.
+  [[nodiscard]] const Sum& sum(Index index) const { return entry(index).sum; }
+  [[nodiscard]] const Atom& atom(AtomId id) const { return atoms_[static_cast<std::size_t>(id)].atom; }
+  [[nodiscard]] Range range(Index index) const { return entry(index).range; }
+  [[nodiscard]] bool uses(Index index, int variable) const {
+    return ((entry(index).variables >> static_cast<unsigned>(variable)) & 1U) != 0;
+  }
+
+  /// The exact value, with `variables[k]` for variable `k`.
+  [[nodiscard]] std::int64_t evaluate(Index index, std::span<const std::int64_t> variables) const;
+  /// With `names[k]` for variable `k`.
+  [[nodiscard]] std::string describe(Index index, std::span<const char* const> names) const;
+
+ private:
+  struct Entry {
+    Sum sum;
+    Range range;
+    std::uint32_t variables;  // a mask
+  };
+  struct AtomEntry {
+    Atom atom;
+    Range range;
+    std::uint32_t variables;
+  };
+  /// `whole * factor + rest`.
+  struct Split {
+    Index whole;
+    Index rest;
+  };
+
+  [[nodiscard]] const Entry& entry(Index index) const { return entries_[static_cast<std::size_t>(index)]; }
+  [[nodiscard]] const Atom* lone_atom(Index index) const;
+  Index from_atom(const Atom& atom, Range range);
+  Split split(Index index, std::int64_t factor);
+  std::int64_t common_factor(Index index, std::int64_t divisor);
+  bool recombine(Sum& sum);
+
+  std::vector<Entry> entries_;
+  std::vector<AtomEntry> atoms_;
+  absl::flat_hash_map<Sum, Index> index_of_;
+  absl::flat_hash_map<Atom, AtomId> atom_id_of_;
+};
+
+}  // namespace vkfuse::detail

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "ir/dtype.hpp"
+
+namespace vkfuse::detail {
+
+/// How an operation's elements relate to its operands'.
+enum class OpClass : std::uint8_t {
+  Elementwise,  ///< Operands broadcast to the result's shape, and all have the result's type unless noted.
+  Comparison,   ///< Elementwise, from two operands of one type to bool.
+  Generator,    ///< No operand: a function of the position.
+  View,         ///< One operand, seen through other strides. Keeps the type.
+  Join,         ///< Each element comes from one of two operands, chosen by its position. Keeps the type.
+  Reduction,    ///< Attribute: a mask with bit `k` set if axis `k` is reduced. The result keeps those axes,
+                ///< with length one, or drops them: only its element count matters.
+};
+
+// The primitives: identifier, name, class, operands, kinds of type it takes, and cost in additions.
+// A new row needs its GLSL (codegen/operators.cpp) and its reference rule (backends/reference/); both switch
+// over `Op` with no default, so the compiler reports a missing one.
+// clang-format off
+#define VKFUSE_OPS(X)                                                                                        \
+  /* The operand itself, in a new dense buffer if the result is held. */                                     \
+  X(Copy,          "copy",           Elementwise, 1, kAnyKind,           0)                                  \
+  /* From any type. Float to integer truncates and saturates, with NaN as 0; integers wrap; bool is != 0. */ \
+  X(Cast,          "astype",         Elementwise, 1, kAnyKind,           1)                                  \
+  X(Negative,      "negative",       Elementwise, 1, kNumeric,           1)                                  \
+  X(Abs,           "abs",            Elementwise, 1, kNumeric,           1)                                  \
+  X(Sign,          "sign",           Elementwise, 1, kNumeric,           4)                                  \
+  X(Floor,         "floor",          Elementwise, 1, kFloat,             1)                                  \
+  X(Ceil,          "ceil",           Elementwise, 1, kFloat,             1)                                  \
+  X(Trunc,         "trunc",          Elementwise, 1, kFloat,             1)                                  \
+  X(Round,         "round",          Elementwise, 1, kFloat,             1) /* halves go to even */          \
+  X(Sqrt,          "sqrt",           Elementwise, 1, kFloat,             6)                                  \
+  X(Exp,           "exp",            Elementwise, 1, kFloat,            20)                                  \
+  X(Log,           "log",            Elementwise, 1, kFloat,            28)                                  \
+  X(Tanh,          "tanh",           Elementwise, 1, kFloat,            28)                                  \
+  X(BitwiseInvert, "bitwise_invert", Elementwise, 1, kBool | kIntegral,  1)                                  \
+  X(Add,           "add",            Elementwise, 2, kNumeric,           1)                                  \
+  X(Subtract,      "subtract",       Elementwise, 2, kNumeric,           1)                                  \
+  X(Multiply,      "multiply",       Elementwise, 2, kNumeric,           1)                                  \
+  X(Divide,        "divide",         Elementwise, 2, kFloat,             4)                                  \
+  /* These two round down, as Python does. An integer divisor of 0 gives 0. */                               \
+  X(FloorDivide,   "floor_divide",   Elementwise, 2, kNumeric,          60)                                  \
+  X(Remainder,     "remainder",      Elementwise, 2, kNumeric,          60)                                  \
+  /* Integers wrap. A negative integer exponent gives the true value, truncated: 0 unless the base is ±1. */ \
+  X(Pow,           "pow",            Elementwise, 2, kNumeric,          80)                                  \
+  /* These two give NaN if either operand is NaN, and order -0 below +0. So do Max and Min. */               \
+  X(Maximum,       "maximum",        Elementwise, 2, kAnyKind,           3)                                  \
+  X(Minimum,       "minimum",        Elementwise, 2, kAnyKind,           3)                                  \
+  X(BitwiseAnd,    "bitwise_and",    Elementwise, 2, kBool | kIntegral,  1)                                  \
+  X(BitwiseOr,     "bitwise_or",     Elementwise, 2, kBool | kIntegral,  1)                                  \
+  X(BitwiseXor,    "bitwise_xor",    Elementwise, 2, kBool | kIntegral,  1)                                  \
+  /* The first operand is bool. */                                                                           \
+  X(Where,         "where",          Elementwise, 3, kAnyKind,           1)                                  \
+  X(Equal,         "equal",          Comparison,  2, kAnyKind,           1)                                  \
+  X(NotEqual,      "not_equal",      Comparison,  2, kAnyKind,           1)                                  \
+  X(Less,          "less",           Comparison,  2, kAnyKind,           1)                                  \
+  X(LessEqual,     "less_equal",     Comparison,  2, kAnyKind,           1)                                  \
+  /* Each element's row-major position, as int32. */                                                         \
+  X(Iota,          "iota",           Generator,   0, kSigned,            1)                                  \
+  X(Reshape,       "reshape",        View,        1, kAnyKind,           0)                                  \
+  /* Of a scalar operand, this is `full`. */                                                                 \
+  X(Broadcast,     "broadcast_to",   View,        1, kAnyKind,           0)                                  \
+  /* Attributes: for each axis of the result, the operand's axis. */                                         \
+  X(Permute,       "permute_dims",   View,        1, kAnyKind,           0)                                  \
+  /* Attributes: each axis's first index, then each axis's step (negative too; 1 where the length is 1). */  \
+  X(Slice,         "slice",          View,        1, kAnyKind,           0)                                  \
+  /* Operands: the tensor and a scalar to fill with. Attributes: for each axis, the fills before it. */      \
+  X(Pad,           "pad",            Join,        2, kAnyKind,           3)                                  \
+  /* Attribute: the axis. */                                                                                 \
+  X(Concat,        "concat",         Join,        2, kAnyKind,           3)                                  \
+  /* These keep the type; Sum and Prod take no type narrower than 32 bits. */                                \
+  X(Sum,           "sum",            Reduction,   1, kNumeric,           1)                                  \
+  X(Prod,          "prod",           Reduction,   1, kNumeric,           1)                                  \
+  X(Max,           "max",            Reduction,   1, kAnyKind,           3)                                  \
+  X(Min,           "min",            Reduction,   1, kAnyKind,           3)                                  \
+  /* As int32: the row-major position, among the reduced axes, of the first NaN or else the first best. */   \
+  X(ArgMax,        "argmax",         Reduction,   1, kAnyKind,           6)                                  \
+  X(ArgMin,        "argmin",         Reduction,   1, kAnyKind,           6)
+// clang-format on
+
+enum class Op : std::uint8_t {
+#define VKFUSE_OP_IDENTIFIER(identifier, ...) identifier,
+  VKFUSE_OPS(VKFUSE_OP_IDENTIFIER)
+#undef VKFUSE_OP_IDENTIFIER
+};
+
+struct OpInfo {
+  std::string_view name;
+  OpClass op_class;
+  int arity;
+  std::uint8_t kinds;
+  int cost;
+};
+
+inline constexpr std::array kOps = {
+#define VKFUSE_OP_INFO(identifier, name, op_class, arity, kinds, cost) \
+  OpInfo{name, OpClass::op_class, arity, kinds, cost},
+    VKFUSE_OPS(VKFUSE_OP_INFO)
+#undef VKFUSE_OP_INFO
+};
+
+constexpr const OpInfo& info(Op op) { return kOps[static_cast<std::size_t>(op)]; }
+
+constexpr bool is_arg_reduction(Op op) { return op == Op::ArgMax || op == Op::ArgMin; }
+
+}  // namespace vkfuse::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+// What `ops/` sees of the runtime.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "ir/op.hpp"
+#include "runtime/value.hpp"
+
+namespace vkfuse::detail {
+
+/// An operand of `record`: a tensor's value or, where that is null, a scalar of an exact type.
+struct Argument {
+  const Value* value = nullptr;
+  DType scalar_dtype = DType::Bool;
+  ScalarBits scalar = 0;
+};
+
+/// Appends an operation to this thread's stream and returns its pending result. An empty result records
+/// nothing; otherwise no argument may be empty.
+///
+/// The caller has checked the op table's rules. This checks what all operations share, and names `name` if
+/// it throws: no length is negative, the result fits the device, and every tensor lives on `runtime`.
+Tensor record(const char* name, Runtime& runtime, Op op, DType dtype, const Shape& shape,
+              std::span<const Argument> arguments, std::span<const std::int64_t> attributes = {});
+
+/// A tensor that holds a copy of `bytes`, in row-major order. Checks the shape as `record` does, and that
+/// the bytes fill it exactly.
+Tensor upload(const char* name, Runtime& runtime, DType dtype, const Shape& shape,
+              std::span<const std::byte> bytes);
+
+}  // namespace vkfuse::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include "ir/diagnostics.hpp"
+#include "ir/shape.hpp"
+#include "vkfuse/tensor.hpp"
+
+namespace vkfuse::detail {
+
+class Stream;
+struct Storage;
+
+/// What a `Tensor` points to. It is either pending in its home stream's window, or stored.
+struct Value {
+  std::atomic<std::uint32_t> handles = 0;
+
+  // Fixed for the value's life.
+  DType dtype = DType::Bool;
+  bool uniform = false;   ///< A view of one scalar, which takes no memory whatever its shape.
+  std::int64_t size = 0;  ///< Elements.
+  Shape shape;
+  Runtime* runtime = nullptr;
+  Stream* home = nullptr;  ///< Made it, and takes it back.
+
+  /// Cleared once, under the home stream's lock. After that `storage` and `layout` never change.
+  std::atomic<bool> pending = false;
+  std::uint32_t slot = 0;      ///< In the window, while pending.
+  Storage* storage = nullptr;  ///< Counted. Null for an empty tensor.
+  Layout layout;
+
+  Value* next_free = nullptr;
+};
+
+/// The way between the public handles and what is behind them.
+struct Access {
+  /// Throws, naming `operation`, if the handle is empty.
+  static const Value& value(const char* operation, const Tensor& tensor) {
+    if (tensor.value_ == nullptr) [[unlikely]] {
+      fail(ErrorCode::InvalidArgument, operation,
+           ": the tensor has no value: it was default-constructed or moved from");
+    }
+    return *tensor.value_;
+  }
+  static Tensor adopt(Value* value) noexcept { return Tensor(value); }
+
+  static Runtime& runtime(const Device& device) noexcept { return *device.runtime_; }
+  static Device device(std::shared_ptr<Runtime> runtime) noexcept { return Device(std::move(runtime)); }
+};
+
+}  // namespace vkfuse::detail

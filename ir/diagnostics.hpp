@@ -3,7 +3,7 @@
 #include <source_location>
 #include <string_view>
 
-#include "absl/strings/str_cat.h"
+#include "ir/text.hpp"
 #include "vkfuse/error.hpp"
 #include "vkfuse/log.hpp"
 
@@ -12,7 +12,7 @@ namespace vkfuse::detail {
 /// Throws an `Error` whose message is the parts joined.
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(ErrorCode code, const Parts&... parts) {
-  throw Error(code, absl::StrCat(parts...));
+  throw Error(code, cat(parts...));
 }
 
 [[noreturn]] void fail_invariant(const char* invariant, std::source_location where);

@@ -27,7 +27,7 @@ void Shape::push_back(std::int64_t length) {
   lengths_[size_++] = length;
 }
 
-std::string to_string(const Shape& shape) { return absl::StrCat("[", absl::StrJoin(shape, ", "), "]"); }
+std::string to_string(const Shape& shape) { return detail::cat("[", absl::StrJoin(shape, ", "), "]"); }
 
 std::ostream& operator<<(std::ostream& out, const Shape& shape) { return out << to_string(shape); }
 

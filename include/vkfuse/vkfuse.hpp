@@ -1,0 +1,18 @@
+#pragma once
+
+// The whole C++ interface.
+
+#include "vkfuse/axes.hpp"          // IWYU pragma: export
+#include "vkfuse/creation.hpp"      // IWYU pragma: export
+#include "vkfuse/device.hpp"        // IWYU pragma: export
+#include "vkfuse/dtype.hpp"         // IWYU pragma: export
+#include "vkfuse/elementwise.hpp"   // IWYU pragma: export
+#include "vkfuse/error.hpp"         // IWYU pragma: export
+#include "vkfuse/explain.hpp"       // IWYU pragma: export
+#include "vkfuse/log.hpp"           // IWYU pragma: export
+#include "vkfuse/manipulation.hpp"  // IWYU pragma: export
+#include "vkfuse/operators.hpp"     // IWYU pragma: export
+#include "vkfuse/scalar.hpp"        // IWYU pragma: export
+#include "vkfuse/shape.hpp"         // IWYU pragma: export
+#include "vkfuse/statistics.hpp"    // IWYU pragma: export
+#include "vkfuse/tensor.hpp"        // IWYU pragma: export

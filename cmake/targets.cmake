@@ -1,0 +1,39 @@
+# The warnings that all of our own code is built with.
+add_library(vkfuse_warnings INTERFACE)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # Designated initializers leave fields out on purpose, in Vulkan's structs and in our options.
+  target_compile_options(vkfuse_warnings INTERFACE -Wall -Wextra -Wpedantic -Wnon-virtual-dtor
+    -Wno-missing-field-initializers $<$<BOOL:${VKFUSE_WERROR}>:-Werror>)
+endif()
+
+# What code needs in order to include internal headers.
+add_library(vkfuse_common INTERFACE)
+target_compile_features(vkfuse_common INTERFACE cxx_std_20)
+target_compile_definitions(vkfuse_common INTERFACE VKFUSE_BUILDING)
+target_include_directories(vkfuse_common INTERFACE
+  "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/generated")
+target_link_libraries(vkfuse_common INTERFACE vkfuse_warnings Threads::Threads)
+
+# The objects of every folder: the shared library is made of them, and so are the tests and benchmarks, which
+# need the symbols that it hides.
+add_library(vkfuse_internals INTERFACE)
+
+# Makes the sources of `folder` the object library vkfuse_<folder>. USES names folders and dependencies.
+function(vkfuse_folder folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  string(REPLACE "/" "_" target "vkfuse_${folder}")
+  string(REPLACE "/" "_" uses "${arg_USES}")
+  list(TRANSFORM uses PREPEND vkfuse_)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  if(NOT sources)
+    file(CONFIGURE OUTPUT "${target}.cpp" CONTENT "")
+    set(sources "${PROJECT_BINARY_DIR}/${target}.cpp")
+  endif()
+  add_library(${target} OBJECT ${sources})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON OPTIMIZE_DEPENDENCIES ON)
+  # Without this, a call from one exported function to another could not be inlined.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-semantic-interposition>)
+  target_link_libraries(${target} PUBLIC vkfuse_common ${uses})
+  target_link_libraries(vkfuse_internals INTERFACE ${target})
+  target_sources(vkfuse_internals INTERFACE $<TARGET_OBJECTS:${target}>)
+endfunction()

@@ -1,0 +1,96 @@
+# shellcheck shell=bash disable=SC2034 # the variables are for the caller
+# Finds or installs a toolchain, for ./dev and the scripts in .ci. The caller sets `root` to the checkout.
+: "${root:?}"
+
+say() { echo "dev: $*" >&2; }
+die() {
+  say "$@"
+  exit 1
+}
+
+find_conda() {
+  local tool
+  for tool in micromamba mamba conda; do type -P "$tool" && return; done
+  return 1
+}
+
+# Sets `prefix` to the environment that file $1 describes, creating it if need be. It is named after the
+# file's contents and lies outside the checkout, so clones share it and an edit never meets a stale one.
+conda_environment() {
+  local conda
+  conda=$(find_conda) || die "this needs micromamba, mamba or conda on the PATH"
+  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/vkfuse-dev/$(sha256sum <"$1" | cut -c1-12)
+  [[ -e $prefix/.complete ]] && return
+  mkdir -p "${prefix%/*}"
+  (
+    flock 9
+    [[ -e $prefix/.complete ]] && exit
+    say "creating the environment of ${1#"$root/"} in $prefix (once; a few minutes)"
+    rm -rf "$prefix" # left by an interrupted attempt
+    mapfile -t packages < <(sed -n 's/^ *- \(.*=.*\)/\1/p' "$1")
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2 ||
+      die "could not create it; VKFUSE_TOOLCHAIN=system builds with Debian's or Ubuntu's packages instead"
+    touch "$prefix/.complete"
+  ) 9>"$prefix.lock"
+}
+
+install_system_packages() {
+  type -P apt-get dpkg-query >/dev/null ||
+    die "found neither conda nor apt-get: install micromamba, or use plain CMake as docs/building.md says"
+  local package missing=() sudo=()
+  while read -r package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done <"$root/cmake/debian-packages.txt"
+  ((${#missing[@]})) || return 0
+  say "installing system packages with apt-get: ${missing[*]}"
+  if ((EUID != 0)); then
+    type -P sudo >/dev/null || die "that needs root: run 'apt-get install ${missing[*]}' as root, or install micromamba"
+    sudo=(sudo)
+  fi
+  "${sudo[@]}" apt-get update -qq >&2
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Sets `toolchain` (a preset's name) and `build` (its folder), and puts the tools on the PATH.
+use_toolchain() {
+  toolchain=${VKFUSE_TOOLCHAIN:-$(find_conda >/dev/null && echo conda || echo system)}
+  case $toolchain in
+    conda)
+      conda_environment "$root/environment.yml"
+      export VKFUSE_PREFIX=$prefix PATH=$prefix/bin:$PATH
+      # Added to the machine's own drivers, so a real GPU still wins.
+      local manifests=("$prefix"/share/vulkan/icd.d/lvp_icd.*.json)
+      export VK_ADD_DRIVER_FILES=${manifests[0]}${VK_ADD_DRIVER_FILES:+:$VK_ADD_DRIVER_FILES}
+      export VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
+      ;;
+    system)
+      install_system_packages
+      export VKFUSE_PREFIX=/usr
+      ;;
+    *) die "VKFUSE_TOOLCHAIN is '$toolchain'; it can be 'conda' or 'system'" ;;
+  esac
+  build=$root/build/$toolchain
+  export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+  # Relative paths let clones share objects; the rest lets ccache work with precompiled headers.
+  export CCACHE_BASEDIR=$root CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+}
+
+# Configures preset $1, afresh if the toolchain, the presets or the checkout's place have changed.
+configure() {
+  local folder=$root/build/$1 stamp
+  stamp="$root $VKFUSE_PREFIX ${CI:-} $(sha256sum <"$root/CMakePresets.json")"
+  [[ -e $folder/build.ninja && $(cat "$folder/stamp" 2>/dev/null) == "$stamp" ]] && return
+  cmake -S "$root" --preset "$1" --fresh --log-level=WARNING >&2
+  echo "$stamp" >"$folder/stamp"
+}
+
+# Turns on the validation layer with its synchronization checks. Layers before 1.4 take the old setting;
+# later ones warn about it, and a warning fails the tests.
+use_validation() {
+  export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VKFUSE_TEST_VALIDATION=1
+  if grep -q '"api_version": *"1\.[0-3]\.' "$VKFUSE_PREFIX/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json"; then
+    export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
+  else
+    export VK_VALIDATION_VALIDATE_SYNC=1 VK_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1
+  fi
+}

@@ -1,0 +1,20 @@
+vkfuse_embed(tests/codegen/golden tests/golden_files.inc)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(FILTER sources EXCLUDE REGEX "^consumer/")
+add_executable(vkfuse_tests ${sources})
+target_link_libraries(vkfuse_tests PRIVATE vkfuse_internals Catch2::Catch2)
+
+# Catch2's macros are slow to optimize and its headers slow to parse. The work is in the library anyway.
+target_compile_options(vkfuse_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>
+  $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>) # ccache needs this to see the precompiled header
+target_precompile_headers(vkfuse_tests PRIVATE [["tests/support/catch.hpp"]]
+  <algorithm> <cmath> <filesystem> <functional> <random> <span> <thread> <absl/container/flat_hash_map.h>)
+set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+# Each case is a test of its own. A case without the tag [host] uses a device, and runs under both schedules.
+include("${Catch2_DIR}/Catch.cmake")
+catch_discover_tests(vkfuse_tests TEST_SPEC "[host]" TEST_PREFIX "host: " PROPERTIES LABELS host)
+catch_discover_tests(vkfuse_tests TEST_SPEC "~[host]" TEST_PREFIX "native: " PROPERTIES LABELS native)
+catch_discover_tests(vkfuse_tests TEST_SPEC "~[host]~[.]" TEST_PREFIX "gpu: " # two calls cannot share a spelling
+  PROPERTIES LABELS gpu ENVIRONMENT VKFUSE_EMULATE=gpu)

@@ -1,0 +1,125 @@
+#include "ops/apply.hpp"
+
+#include <array>
+
+#include "ops/axes.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+/// Null for a scalar.
+const Value* value_of(const char* name, TensorOrScalar x) {
+  const Tensor* tensor = ScalarAccess::tensor(x);
+  return tensor == nullptr ? nullptr : &Access::value(name, *tensor);
+}
+
+/// `x` as an operand of type `dtype`. If that takes a cast, `keep` holds it until it has been used.
+Argument convert(const char* name, TensorOrScalar x, DType dtype, Tensor& keep) {
+  const Value* value = value_of(name, x);
+  if (value == nullptr) return encode(name, ScalarAccess::scalar(x), dtype);
+  if (value->dtype == dtype) return {.value = value};
+  keep = record_on(name, *value, Op::Cast, dtype, value->shape);
+  return {.value = &Access::value(name, keep)};
+}
+
+/// The type that `op` works in, given its operands' common type.
+DType working_type(const char* name, Op op, DType common) {
+  if (info(op).kinds == kFloat) return floating_type(common);
+  require_kind(name, common, info(op).kinds);
+  return common;
+}
+
+DType type_of_result(Op op, DType working) {
+  return info(op).op_class == OpClass::Comparison ? DType::Bool : working;
+}
+
+/// Records `op` with `model`'s shape and type, which the caller knows to suit both operands.
+Tensor record_like(const char* name, Op op, const Value& model, const Argument& x1, const Argument& x2) {
+  const std::array arguments = {x1, x2};
+  return record(name, *model.runtime, op, type_of_result(op, model.dtype), model.shape, arguments);
+}
+
+}  // namespace
+
+Tensor fill(const char* name, Runtime& runtime, const Shape& shape, Scalar value, DType dtype) {
+  const Argument argument = encode(name, value, dtype);
+  return record(name, runtime, Op::Broadcast, dtype, shape, {&argument, 1});
+}
+
+Tensor cast(const char* name, const Tensor& x, DType dtype) {
+  const Value& value = Access::value(name, x);
+  return value.dtype == dtype ? x : record_on(name, value, Op::Cast, dtype, value.shape);
+}
+
+DType common_type(const char* name, TensorOrScalar x1, TensorOrScalar x2) {
+  const Value* a = value_of(name, x1);
+  const Value* b = value_of(name, x2);
+  if (a != nullptr && b != nullptr) return promote(name, a->dtype, b->dtype);
+  const Value* tensor = a != nullptr ? a : b;
+  const DType strong = tensor != nullptr ? tensor->dtype : default_type(ScalarAccess::scalar(x2));
+  const Scalar weak = ScalarAccess::scalar(a != nullptr ? x2 : x1);
+  return adopts(weak, strong) ? strong : default_type(weak);
+}
+
+Tensor unary(const char* name, Op op, const Tensor& x) {
+  const Value& value = Access::value(name, x);
+  if (is_kind(value.dtype, info(op).kinds)) [[likely]] {
+    return record_on(name, value, op, value.dtype, value.shape);
+  }
+  const DType dtype = working_type(name, op, value.dtype);
+  const Tensor converted = cast(name, x, dtype);
+  return record_on(name, Access::value(name, converted), op, dtype, value.shape);
+}
+
+Tensor binary(const char* name, Op op, TensorOrScalar x1, TensorOrScalar x2) {
+  // Most calls need no cast and no broadcast, and every instruction here is paid for each operation.
+  const Value* a = value_of(name, x1);
+  const Value* b = value_of(name, x2);
+  if (a != nullptr && is_kind(a->dtype, info(op).kinds)) {
+    if (b == nullptr) {
+      const Scalar scalar = ScalarAccess::scalar(x2);
+      if (adopts(scalar, a->dtype)) {
+        return record_like(name, op, *a, {.value = a}, encode(name, scalar, a->dtype));
+      }
+    } else if (a->dtype == b->dtype && a->shape == b->shape) {
+      return record_like(name, op, *a, {.value = a}, {.value = b});
+    }
+  } else if (a == nullptr && b != nullptr && is_kind(b->dtype, info(op).kinds)) {
+    const Scalar scalar = ScalarAccess::scalar(x1);
+    if (adopts(scalar, b->dtype)) {
+      return record_like(name, op, *b, encode(name, scalar, b->dtype), {.value = b});
+    }
+  }
+  return binary_as(name, op, working_type(name, op, common_type(name, x1, x2)), x1, x2);
+}
+
+// Not inlined, so that the common cases of `binary` do not pay for this one's frame.
+[[gnu::noinline]] Tensor binary_as(const char* name, Op op, DType dtype, TensorOrScalar x1,
+                                   TensorOrScalar x2) {
+  const Value* a = value_of(name, x1);
+  const Value* b = value_of(name, x2);
+  if (a == nullptr && b == nullptr) {
+    fail(ErrorCode::InvalidArgument, name, ": both operands are scalars; make one a tensor with asarray");
+  }
+  const Value& tensor = a != nullptr ? *a : *b;
+  const Shape shape =
+      a != nullptr && b != nullptr ? broadcast_shapes(name, a->shape, b->shape) : tensor.shape;
+  std::array<Tensor, 2> casts;
+  const std::array arguments = {convert(name, x1, dtype, casts[0]), convert(name, x2, dtype, casts[1])};
+  return record(name, *tensor.runtime, op, type_of_result(op, dtype), shape, arguments);
+}
+
+Tensor select(const char* name, const Tensor& condition, TensorOrScalar x1, TensorOrScalar x2) {
+  const Value& mask = Access::value(name, condition);
+  const DType dtype = common_type(name, x1, x2);
+  Shape shape = mask.shape;
+  for (const Value* value : {value_of(name, x1), value_of(name, x2)}) {
+    if (value != nullptr && value->shape != shape) shape = broadcast_shapes(name, shape, value->shape);
+  }
+  std::array<Tensor, 3> casts;
+  const std::array arguments = {convert(name, condition, DType::Bool, casts[0]),
+                                convert(name, x1, dtype, casts[1]), convert(name, x2, dtype, casts[2])};
+  return record(name, *mask.runtime, Op::Where, dtype, shape, arguments);
+}
+
+}  // namespace vkfuse::detail

@@ -1,0 +1,96 @@
+// Casts, arithmetic and the functions of one element.
+
+#include "vkfuse/elementwise.hpp"
+
+#include "ops/apply.hpp"
+
+namespace vkfuse {
+
+using namespace detail;
+
+namespace {
+
+Tensor to_whole(const char* name, Op op, const Tensor& x) {
+  const DType dtype = Access::value(name, x).dtype;
+  require_kind(name, dtype, kNumeric);
+  return is_kind(dtype, kFloat) ? unary(name, op, x) : x;
+}
+
+/// Applies one bound of `clip`. An integer that lies beyond the type's range on side `idle` binds nothing.
+Tensor clip_to(Op op, const Tensor& x, TensorOrScalar bound, Fit idle) {
+  const DType dtype = x.dtype();
+  if (const DType common = common_type("clip", x, bound); common != dtype) {
+    fail(ErrorCode::InvalidType, "clip: a bound would turn ", dtype, " into ", common,
+         "; convert the tensor or the bound with astype");
+  }
+  if (ScalarAccess::tensor(bound) == nullptr && is_kind(dtype, kIntegral) &&
+      fit(ScalarAccess::scalar(bound), dtype) == idle) {
+    bound = idle == Fit::Below ? Scalar(lowest(dtype)) : Scalar(highest(dtype));
+  }
+  return binary("clip", op, x, bound);
+}
+
+}  // namespace
+
+DType result_type(DType a, DType b) { return promote("result_type", a, b); }
+DType result_type(TensorOrScalar x1, TensorOrScalar x2) { return common_type("result_type", x1, x2); }
+
+Tensor astype(const Tensor& x, DType dtype) { return cast("astype", x, dtype); }
+
+Tensor add(TensorOrScalar x1, TensorOrScalar x2) { return binary("add", Op::Add, x1, x2); }
+Tensor subtract(TensorOrScalar x1, TensorOrScalar x2) { return binary("subtract", Op::Subtract, x1, x2); }
+Tensor multiply(TensorOrScalar x1, TensorOrScalar x2) { return binary("multiply", Op::Multiply, x1, x2); }
+Tensor divide(TensorOrScalar x1, TensorOrScalar x2) { return binary("divide", Op::Divide, x1, x2); }
+Tensor floor_divide(TensorOrScalar x1, TensorOrScalar x2) {
+  return binary("floor_divide", Op::FloorDivide, x1, x2);
+}
+Tensor remainder(TensorOrScalar x1, TensorOrScalar x2) { return binary("remainder", Op::Remainder, x1, x2); }
+Tensor pow(TensorOrScalar x1, TensorOrScalar x2) { return binary("pow", Op::Pow, x1, x2); }
+Tensor maximum(TensorOrScalar x1, TensorOrScalar x2) { return binary("maximum", Op::Maximum, x1, x2); }
+Tensor minimum(TensorOrScalar x1, TensorOrScalar x2) { return binary("minimum", Op::Minimum, x1, x2); }
+
+Tensor negative(const Tensor& x) { return unary("negative", Op::Negative, x); }
+Tensor abs(const Tensor& x) { return unary("abs", Op::Abs, x); }
+Tensor sign(const Tensor& x) { return unary("sign", Op::Sign, x); }
+Tensor sqrt(const Tensor& x) { return unary("sqrt", Op::Sqrt, x); }
+Tensor exp(const Tensor& x) { return unary("exp", Op::Exp, x); }
+Tensor log(const Tensor& x) { return unary("log", Op::Log, x); }
+Tensor tanh(const Tensor& x) { return unary("tanh", Op::Tanh, x); }
+
+Tensor floor(const Tensor& x) { return to_whole("floor", Op::Floor, x); }
+Tensor ceil(const Tensor& x) { return to_whole("ceil", Op::Ceil, x); }
+Tensor trunc(const Tensor& x) { return to_whole("trunc", Op::Trunc, x); }
+Tensor round(const Tensor& x) { return to_whole("round", Op::Round, x); }
+
+Tensor square(const Tensor& x) { return binary("square", Op::Multiply, x, x); }
+Tensor reciprocal(const Tensor& x) { return binary("reciprocal", Op::Divide, 1, x); }
+
+Tensor positive(const Tensor& x) {
+  require_kind("positive", Access::value("positive", x).dtype, kNumeric);
+  return x;
+}
+
+Tensor bitwise_and(TensorOrScalar x1, TensorOrScalar x2) {
+  return binary("bitwise_and", Op::BitwiseAnd, x1, x2);
+}
+Tensor bitwise_or(TensorOrScalar x1, TensorOrScalar x2) {
+  return binary("bitwise_or", Op::BitwiseOr, x1, x2);
+}
+Tensor bitwise_xor(TensorOrScalar x1, TensorOrScalar x2) {
+  return binary("bitwise_xor", Op::BitwiseXor, x1, x2);
+}
+Tensor bitwise_invert(const Tensor& x) { return unary("bitwise_invert", Op::BitwiseInvert, x); }
+
+Tensor where(const Tensor& condition, TensorOrScalar x1, TensorOrScalar x2) {
+  return select("where", condition, x1, x2);
+}
+
+Tensor clip(const Tensor& x, std::optional<TensorOrScalar> min, std::optional<TensorOrScalar> max) {
+  require_kind("clip", Access::value("clip", x).dtype, kNumeric);
+  if (!min) return max ? clip_to(Op::Minimum, x, *max, Fit::Above) : x;
+  Tensor raised = clip_to(Op::Maximum, x, *min, Fit::Below);
+  if (!max) return raised;
+  return clip_to(Op::Minimum, raised, *max, Fit::Above);
+}
+
+}  // namespace vkfuse

@@ -1,0 +1,82 @@
+// The elementwise operations that give bool.
+
+#include <limits>
+
+#include "ops/apply.hpp"
+#include "vkfuse/elementwise.hpp"
+
+namespace vkfuse {
+
+using namespace detail;
+
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// Compares integers with an integer scalar, which unlike arithmetic must also work outside their range.
+Tensor compare_integers(const char* name, Op op, const Tensor& x, Scalar scalar, bool scalar_first) {
+  // Narrow types are always widened, so that a scalar which leaves their range needs no other kernel.
+  const Value& value = Access::value(name, x);
+  const DType dtype = info(value.dtype).bytes < info(kDefaultInteger).bytes ? kDefaultInteger : value.dtype;
+  const Fit side = fit(scalar, dtype);
+  if (side == Fit::Within) {
+    return scalar_first ? binary_as(name, op, dtype, scalar, x) : binary_as(name, op, dtype, x, scalar);
+  }
+  const bool first_is_less = scalar_first == (side == Fit::Below);
+  const bool answer = op == Op::NotEqual || (op != Op::Equal && first_is_less);
+  return fill(name, *value.runtime, value.shape, answer, DType::Bool);
+}
+
+Tensor compare(const char* name, Op op, TensorOrScalar x1, TensorOrScalar x2) {
+  const Tensor* a = ScalarAccess::tensor(x1);
+  const Tensor* b = ScalarAccess::tensor(x2);
+  if ((a == nullptr) != (b == nullptr)) {
+    const Tensor& tensor = a != nullptr ? *a : *b;
+    const Scalar scalar = ScalarAccess::scalar(a != nullptr ? x2 : x1);
+    if (!is_real(scalar) && !is_kind(Access::value(name, tensor).dtype, kFloat)) {
+      return compare_integers(name, op, tensor, scalar, a == nullptr);
+    }
+  }
+  return binary(name, op, x1, x2);
+}
+
+/// Compares the magnitude with infinity, which gives `for_integers` for every type but the floats.
+Tensor compare_with_infinity(const char* name, Op op, const Tensor& x, bool for_integers) {
+  const Value& value = Access::value(name, x);
+  if (!is_kind(value.dtype, kFloat))
+    return fill(name, *value.runtime, value.shape, for_integers, DType::Bool);
+  return binary(name, op, unary(name, Op::Abs, x), kInfinity);
+}
+
+}  // namespace
+
+Tensor equal(TensorOrScalar x1, TensorOrScalar x2) { return compare("equal", Op::Equal, x1, x2); }
+Tensor not_equal(TensorOrScalar x1, TensorOrScalar x2) { return compare("not_equal", Op::NotEqual, x1, x2); }
+Tensor less(TensorOrScalar x1, TensorOrScalar x2) { return compare("less", Op::Less, x1, x2); }
+Tensor less_equal(TensorOrScalar x1, TensorOrScalar x2) {
+  return compare("less_equal", Op::LessEqual, x1, x2);
+}
+
+// NOLINTBEGIN(readability-suspicious-call-argument): these are the two above, mirrored
+Tensor greater(TensorOrScalar x1, TensorOrScalar x2) { return compare("greater", Op::Less, x2, x1); }
+Tensor greater_equal(TensorOrScalar x1, TensorOrScalar x2) {
+  return compare("greater_equal", Op::LessEqual, x2, x1);
+}
+// NOLINTEND(readability-suspicious-call-argument)
+
+Tensor isnan(const Tensor& x) { return binary("isnan", Op::NotEqual, x, x); }
+Tensor isinf(const Tensor& x) { return compare_with_infinity("isinf", Op::Equal, x, false); }
+Tensor isfinite(const Tensor& x) { return compare_with_infinity("isfinite", Op::Less, x, true); }
+
+Tensor logical_and(TensorOrScalar x1, TensorOrScalar x2) {
+  return binary_as("logical_and", Op::BitwiseAnd, DType::Bool, x1, x2);
+}
+Tensor logical_or(TensorOrScalar x1, TensorOrScalar x2) {
+  return binary_as("logical_or", Op::BitwiseOr, DType::Bool, x1, x2);
+}
+Tensor logical_xor(TensorOrScalar x1, TensorOrScalar x2) {
+  return binary_as("logical_xor", Op::BitwiseXor, DType::Bool, x1, x2);
+}
+Tensor logical_not(const Tensor& x) { return binary("logical_not", Op::Equal, x, false); }
+
+}  // namespace vkfuse

@@ -1,0 +1,102 @@
+#pragma once
+
+// Weak scalars: what they hold, which types they adopt, and their conversion on the host.
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <string>
+
+#include "ops/promotion.hpp"
+#include "runtime/record.hpp"
+#include "vkfuse/scalar.hpp"
+
+namespace vkfuse::detail {
+
+/// The way into `Scalar` and `TensorOrScalar`.
+struct ScalarAccess {
+  static Holds holds(Scalar scalar) { return scalar.holds_; }
+  static std::uint64_t bits(Scalar scalar) { return scalar.bits_; }
+
+  // NOLINTBEGIN(cppcoreguidelines-pro-type-union-access): `holds_` says which member is there
+  /// Null for a scalar.
+  static const Tensor* tensor(TensorOrScalar x) { return x.holds_ == Holds::Tensor ? x.tensor_ : nullptr; }
+  /// `x` must be one.
+  static Scalar scalar(TensorOrScalar x) {
+    Scalar scalar = false;
+    scalar.holds_ = x.holds_;
+    scalar.bits_ = x.bits_;
+    return scalar;
+  }
+  // NOLINTEND(cppcoreguidelines-pro-type-union-access)
+};
+
+inline bool is_real(Scalar scalar) { return ScalarAccess::holds(scalar) == Holds::Real; }
+
+/// The type that a scalar has when it meets no tensor of its own kind or a higher one.
+inline DType default_type(Scalar scalar) {
+  if (ScalarAccess::holds(scalar) == Holds::Bool) return DType::Bool;
+  return is_real(scalar) ? kDefaultFloat : kDefaultInteger;
+}
+
+/// Whether a tensor of `dtype` keeps its type when it meets the scalar.
+inline bool adopts(Scalar scalar, DType dtype) {
+  if (is_real(scalar)) return is_kind(dtype, kFloat);
+  return dtype != DType::Bool || ScalarAccess::holds(scalar) == Holds::Bool;
+}
+
+inline double to_double(Scalar scalar) {
+  const std::uint64_t bits = ScalarAccess::bits(scalar);
+  if (is_real(scalar)) return std::bit_cast<double>(bits);
+  if (ScalarAccess::holds(scalar) == Holds::Unsigned) return static_cast<double>(bits);
+  return static_cast<double>(static_cast<std::int64_t>(bits));
+}
+
+/// The least value of an integer type.
+constexpr std::int64_t lowest(DType dtype) {
+  if (!is_kind(dtype, kSigned)) return 0;
+  return std::numeric_limits<std::int64_t>::min() >> (64 - (8 * info(dtype).bytes));
+}
+
+/// The greatest value of an integer type.
+constexpr std::uint64_t highest(DType dtype) {
+  const int bits = (8 * info(dtype).bytes) - (is_kind(dtype, kSigned) ? 1 : 0);
+  return std::numeric_limits<std::uint64_t>::max() >> (64 - bits);
+}
+
+/// Where a scalar lies against the range of an integer type.
+enum class Fit : std::uint8_t { Below, Within, Above };
+
+/// `scalar` must not be a real.
+inline Fit fit(Scalar scalar, DType dtype) {
+  const std::uint64_t bits = ScalarAccess::bits(scalar);
+  if (ScalarAccess::holds(scalar) == Holds::Signed && static_cast<std::int64_t>(bits) < 0) {
+    return static_cast<std::int64_t>(bits) < lowest(dtype) ? Fit::Below : Fit::Within;
+  }
+  return bits > highest(dtype) ? Fit::Above : Fit::Within;
+}
+
+/// The low bytes of a two's complement integer, as an element of an integer type.
+constexpr ScalarBits wrap(std::uint64_t bits, DType dtype) {
+  return bits & (std::numeric_limits<std::uint64_t>::max() >> (64 - (8 * info(dtype).bytes)));
+}
+
+/// A scalar as an element of an integer type. Throws, naming `name`, unless that holds it exactly.
+ScalarBits encode_integer(const char* name, Scalar scalar, DType dtype);
+
+/// A scalar as an operand of type `dtype`. Floats round; an integer type must hold it exactly.
+inline Argument encode(const char* name, Scalar scalar, DType dtype) {
+  ScalarBits bits = 0;
+  switch (dtype) {
+    case DType::Bool: bits = to_double(scalar) != 0 ? 1 : 0; break;
+    case DType::UInt8:
+    case DType::Int32: bits = encode_integer(name, scalar, dtype); break;
+    case DType::Float32: bits = std::bit_cast<std::uint32_t>(static_cast<float>(to_double(scalar))); break;
+  }
+  return {.scalar_dtype = dtype, .scalar = bits};
+}
+
+/// A scalar as error messages quote it.
+std::string describe(Scalar scalar);
+
+}  // namespace vkfuse::detail

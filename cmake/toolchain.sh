@@ -34,13 +34,14 @@ conda_environment() {
   ) 9>"$prefix.lock"
 }
 
+# Installs what is missing of debian-packages.txt and of the arguments.
 install_system_packages() {
   type -P apt-get dpkg-query >/dev/null ||
     die "found neither conda nor apt-get: install micromamba, or use plain CMake as docs/building.md says"
   local package missing=() sudo=()
-  while read -r package; do
+  for package in $(<"$root/cmake/debian-packages.txt") "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
-  done <"$root/cmake/debian-packages.txt"
+  done
   ((${#missing[@]})) || return 0
   say "installing system packages with apt-get: ${missing[*]}"
   if ((EUID != 0)); then

@@ -2,8 +2,14 @@ vkfuse_embed(tests/codegen/golden tests/golden_files.inc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(FILTER sources EXCLUDE REGEX "^consumer/")
+if(NOT VKFUSE_BUILD_EXAMPLES)
+  list(FILTER sources EXCLUDE REGEX "^examples/")
+endif()
 add_executable(vkfuse_tests ${sources})
 target_link_libraries(vkfuse_tests PRIVATE vkfuse_internals Catch2::Catch2)
+if(VKFUSE_BUILD_EXAMPLES)
+  target_link_libraries(vkfuse_tests PRIVATE grade_photo_parts)
+endif()
 
 # Catch2's macros are slow to optimize and its headers slow to parse. The work is in the library anyway.
 target_compile_options(vkfuse_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>
@@ -14,7 +20,11 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Each case is a test of its own. A case without the tag [host] uses a device, and runs under both schedules.
 include("${Catch2_DIR}/Catch.cmake")
-catch_discover_tests(vkfuse_tests TEST_SPEC "[host]" TEST_PREFIX "host: " PROPERTIES LABELS host)
-catch_discover_tests(vkfuse_tests TEST_SPEC "~[host]" TEST_PREFIX "native: " PROPERTIES LABELS native)
-catch_discover_tests(vkfuse_tests TEST_SPEC "~[host]~[.]" TEST_PREFIX "gpu: " # two calls cannot share a spelling
+if(Catch2_VERSION VERSION_LESS 3)
+  set(strict EXTRA_ARGS --warn NoTests) # or a name that this script mangles would pass without running
+endif()
+catch_discover_tests(vkfuse_tests TEST_SPEC "[host]" TEST_PREFIX "host: " ${strict} PROPERTIES LABELS host)
+catch_discover_tests(vkfuse_tests TEST_SPEC "~[host]" TEST_PREFIX "native: " ${strict} PROPERTIES LABELS native)
+# The same cases as above: two calls cannot share a spelling.
+catch_discover_tests(vkfuse_tests TEST_SPEC "~[host]~[.]" TEST_PREFIX "gpu: " ${strict}
   PROPERTIES LABELS gpu ENVIRONMENT VKFUSE_EMULATE=gpu)

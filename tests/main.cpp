@@ -8,52 +8,31 @@
 #endif
 
 #include <atomic>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <filesystem>
-#include <string>
 #include <string_view>
-#include <system_error>
 
+#include "tests/support/temporary_folder.hpp"
 #include "vkfuse/device.hpp"
 #include "vkfuse/log.hpp"
 
 namespace {
 
 std::atomic<int> validation_messages = 0;
+std::atomic<bool> finished = false;
 
 void watch_log(vkfuse::LogLevel level, std::string_view message) {
   if (level < vkfuse::LogLevel::Warning || !message.starts_with("validation:")) return;
   ++validation_messages;
   std::fprintf(stderr, "%.*s\n", static_cast<int>(message.size()), message.data());
+  // A device that is closed at exit reports its leaks after main() has given its verdict.
+  if (finished) std::_Exit(EXIT_FAILURE);
 }
 
-/// Gives the run an empty kernel cache of its own, unless the caller chose one.
-class TemporaryCache {
- public:
-  TemporaryCache() {
-    if (std::getenv("VKFUSE_CACHE_DIR") != nullptr) return;
-    folder_ = std::filesystem::temp_directory_path() / "vkfuse-tests-XXXXXX";
-    if (mkdtemp(folder_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), folder_);
-    setenv("VKFUSE_CACHE_DIR", folder_.c_str(), 1);
-  }
-  TemporaryCache(const TemporaryCache&) = delete;
-  TemporaryCache& operator=(const TemporaryCache&) = delete;
-  ~TemporaryCache() {
-    std::error_code ignored;
-    if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
-  }
-
- private:
-  std::string folder_;
-};
-
-/// A GPU's driver often fails to load in a container, and the tests would then pass on a CPU driver.
-bool gpu_requirement_met() {
-  const char* required = std::getenv("VKFUSE_TEST_REQUIRE_GPU");
-  if (required == nullptr || std::string_view(required) != "1") return true;
+/// For the bundle: a GPU's driver often fails to load in a container, and the tests would pass on a CPU
+/// driver.
+bool default_device_is_gpu() {
   using enum vkfuse::DeviceType;
   const vkfuse::DeviceInfo info = vkfuse::default_device().info();
   std::fprintf(stderr, "device: %s (%s)\n", info.name.c_str(), info.driver.c_str());
@@ -68,10 +47,15 @@ bool gpu_requirement_met() {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const TemporaryCache cache;
+  // An empty kernel cache for each run, unless the caller chose one.
+  const vkfuse::test::TemporaryFolder cache;
+  setenv("VKFUSE_CACHE_DIR", cache.path().c_str(), 0);
   vkfuse::set_log_callback(watch_log);
-  if (!gpu_requirement_met()) return EXIT_FAILURE;
+  if (argc == 2 && std::string_view(argv[1]) == "--check-gpu") {
+    return default_device_is_gpu() ? EXIT_SUCCESS : EXIT_FAILURE;
+  }
   const int status = Catch::Session().run(argc, argv);
+  finished = true;
   if (validation_messages == 0) return status;
   std::fprintf(stderr, "FAILED: %d messages from the validation layer\n", validation_messages.load());
   return EXIT_FAILURE;

@@ -1,0 +1,84 @@
+#include "examples/grade.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <random>
+#include <vector>
+
+#include "tests/support/catch.hpp"
+
+namespace vkfuse {
+namespace {
+
+using Pixels = std::vector<std::uint8_t>;
+
+Pixels noise(const Shape& shape) {
+  std::minstd_rand random(7);
+  Pixels pixels(shape[0] * shape[1] * shape[2]);
+  for (std::uint8_t& value : pixels) value = static_cast<std::uint8_t>(random() % 200);
+  return pixels;
+}
+
+Pixels graded(const Pixels& pixels, const Shape& shape, const Device& device) {
+  const Tensor result = example::grade(asarray(pixels, shape, device));
+  return result.to_vector<std::uint8_t>();
+}
+
+std::uint64_t dispatches_to_grade(const Shape& shape, const Device& device) {
+  const Tensor photo = asarray(Pixels(shape[0] * shape[1] * shape[2]), shape, device);
+  device.synchronize();
+  const std::uint64_t before = device.stats().dispatches;
+  const Tensor result = example::grade(photo);
+  device.synchronize();
+  return device.stats().dispatches - before;
+}
+
+TEST_CASE("the grade is planned as at most four dispatches at any size", "[example][host]") {
+  const Shape shape =
+      GENERATE(Shape{1, 1, 3}, Shape{1, 5000, 3}, Shape{5000, 1, 3}, Shape{2, 2, 3}, Shape{427, 641, 3},
+               Shape{1280, 1920, 3}, Shape{4000, 6000, 3}, Shape{4001, 6001, 3});
+  CAPTURE(shape);
+  const std::uint64_t dispatches = dispatches_to_grade(shape, Device::open({.name = "null", .fusion = true}));
+  CHECK(dispatches >= 1);
+  CHECK(dispatches <= 4);
+}
+
+TEST_CASE("the grade of 24 megapixels runs as at most four dispatches", "[example]") {
+  const std::uint64_t dispatches = dispatches_to_grade({4000, 6000, 3}, Device::open({.fusion = true}));
+  CHECK(dispatches >= 1);
+  CHECK(dispatches <= 4);
+}
+
+TEST_CASE("the grade is within one level of the reference", "[example]") {
+  const Shape shape = GENERATE(Shape{1, 1, 3}, Shape{1, 9, 3}, Shape{131, 257, 3});
+  CAPTURE(shape);
+  const Pixels pixels = noise(shape);
+  const Pixels expected = graded(pixels, shape, Device::open({.name = "reference"}));
+  const Pixels actual = graded(pixels, shape, default_device());
+  REQUIRE(actual.size() == expected.size());
+  int worst = 0;
+  for (std::size_t i = 0; i < actual.size(); ++i) worst = std::max(worst, std::abs(actual[i] - expected[i]));
+  CHECK(worst <= 1);
+}
+
+TEST_CASE("the grade lifts a dim photo, darkens its corners and puts no halo on its edges",
+          "[example][host]") {
+  constexpr std::int64_t kSide = 21;
+  const auto flat = [&](std::uint8_t level) {
+    return graded(Pixels(kSide * kSide * 3, level), {kSide, kSide, 3}, Device::open({.name = "reference"}));
+  };
+  const auto at = [](const Pixels& pixels, std::int64_t y, std::int64_t x) {
+    return int{pixels[(y * kSide + x) * 3]};
+  };
+  const Pixels dim = flat(60);
+  CHECK(at(dim, 10, 10) > 70);
+  CHECK(at(dim, 0, 0) < at(dim, 10, 10));
+  CHECK(at(dim, 0, 0) == at(dim, 20, 20));
+  CHECK(at(dim, 0, 10) <= at(dim, 1, 10));
+  CHECK(at(flat(0), 10, 10) == 0);
+  CHECK(at(flat(255), 10, 10) == 255);
+}
+
+}  // namespace
+}  // namespace vkfuse

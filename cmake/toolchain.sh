@@ -35,6 +35,7 @@ conda_environment() {
 }
 
 # Installs what is missing of debian-packages.txt and of the arguments.
+# shellcheck disable=SC2120 # bundle.sh passes some
 install_system_packages() {
   type -P apt-get dpkg-query >/dev/null ||
     die "found neither conda nor apt-get: install micromamba, or use plain CMake as docs/building.md says"

@@ -44,7 +44,11 @@ Tensor constant(const Reduction& reduction, Scalar value, DType dtype) {
 
 /// Reduces `x`, which has the input's shape, with no empty axis among the reduced ones.
 Tensor reduce(const Reduction& reduction, Op op, const Tensor& x) {
-  if (reduction.mask == 0) return is_arg_reduction(op) ? constant(reduction, 0, DType::Int32) : x;
+  if (reduction.mask == 0) {
+    if (is_arg_reduction(op)) return constant(reduction, 0, DType::Int32);
+    // A sum starts from +0, so even that of a single element is never -0.
+    return op == Op::Sum ? binary(reduction.name, Op::Add, x, 0) : x;
+  }
   const Value& value = Access::value(reduction.name, x);
   const std::array attributes = {std::int64_t{reduction.mask}};
   const DType dtype = is_arg_reduction(op) ? DType::Int32 : value.dtype;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
 #include "runtime/backend.hpp"
@@ -8,7 +7,7 @@
 namespace vkfuse::detail::reference {
 
 /// The oracle: runs each trace operation by operation on the host, with floats computed in double precision
-/// and rounded to their type. It holds at most `memory_budget` bytes of tensors.
-std::unique_ptr<Backend> open(std::int64_t memory_budget);
+/// and rounded to their type.
+std::unique_ptr<Backend> open();
 
 }  // namespace vkfuse::detail::reference

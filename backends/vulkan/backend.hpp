@@ -28,6 +28,11 @@ std::vector<DeviceInfo> list_devices();
 /// Throws `ErrorCode::NoDevice`, saying what to install or which devices there are.
 std::unique_ptr<Backend> open(const Options& options);
 
+class LogicalDevice;
+
+/// The second half of `open`, for a caller that sets up the device itself. Ignores `name` and `emulate`.
+std::unique_ptr<Backend> make_backend(std::unique_ptr<LogicalDevice> device, const Options& options);
+
 /// One dispatch, whether generated from a `Kernel` or written by hand.
 struct Step {
   Shader shader;

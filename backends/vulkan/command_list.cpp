@@ -1,0 +1,153 @@
+#include "backends/vulkan/command_list.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/diagnostics.hpp"
+
+namespace vkfuse::detail::vulkan {
+namespace {
+
+template <class Item>
+void reserve_more(std::vector<Item>& items, std::size_t count) {
+  const std::size_t needed = items.size() + count;
+  if (needed > items.capacity()) items.reserve(2 * needed);
+}
+
+template <class Item>
+void erase_front(std::vector<Item>& items, std::size_t count) noexcept {
+  items.erase(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
+VkDescriptorBufferInfo descriptor(const Region& region) {
+  return {region.buffer->handle.get(), static_cast<VkDeviceSize>(region.offset),
+          static_cast<VkDeviceSize>(region.size)};
+}
+
+Access access(const Region& region, bool written) {
+  const std::uint64_t begin = region.buffer->origin + static_cast<std::uint64_t>(region.offset);
+  return {.begin = begin, .end = begin + static_cast<std::uint64_t>(region.size), .written = written};
+}
+
+constexpr std::size_t at(int index) { return static_cast<std::size_t>(index); }
+
+void check_arguments(const Step& step, std::span<Storage* const> buffers,
+                     std::span<const ScalarBits> scalars) {
+  for (const Binding& binding : step.bindings) {
+    ensure(at(binding.buffer) < buffers.size() && buffers[at(binding.buffer)] != nullptr,
+           "every binding has a buffer");
+    ensure(buffers[at(binding.buffer)]->bytes >= binding.bytes, "a buffer is as large as its kernel assumes");
+  }
+  for (const Shader::Patch& patch : step.shader.scalars) {
+    ensure(at(patch.source) < scalars.size(), "every scalar has a value");
+  }
+}
+
+}  // namespace
+
+void CommandList::dispatch(std::span<const CompiledStep> steps, std::span<Storage* const> buffers,
+                           std::span<const ScalarBits> scalars) {
+  std::size_t regions = 0;
+  std::size_t words = 0;
+  for (const CompiledStep& step : steps) {
+    check_arguments(step, buffers, scalars);
+    regions += step.shader.descriptors.size();
+    words += step.shader.parameters.size();
+    accesses_.reserve(step.bindings.size());
+  }
+  reserve_more(commands_, steps.size());
+  reserve_more(regions_, regions);
+  reserve_more(words_, words);
+
+  // Nothing below can fail.
+  for (const CompiledStep& step : steps) append(step, buffers, scalars);
+  dispatches_ += steps.size();
+}
+
+void CommandList::copy(const Region& source, const Region& target) {
+  reserve_more(commands_, 1);
+  reserve_more(regions_, 2);
+  regions_.push_back(descriptor(source));
+  regions_.push_back(descriptor(target));
+  // A byte over the bus takes about as long as an addition.
+  append({.regions = 2, .work = source.size}, std::array{access(source, false), access(target, true)});
+}
+
+void CommandList::append(const CompiledStep& step, std::span<Storage* const> buffers,
+                         std::span<const ScalarBits> scalars) {
+  const Shader& shader = step.shader;
+  const auto range_of = [&](const Binding& binding) -> Range& {
+    return static_cast<Range&>(*buffers[at(binding.buffer)]);
+  };
+  for (const int binding : shader.descriptors) {
+    regions_.push_back(descriptor(range_of(step.bindings[at(binding)]).region()));
+  }
+
+  words_.insert(words_.end(), shader.parameters.begin(), shader.parameters.end());
+  const std::span words = std::span(words_).last(shader.parameters.size());
+  for (const Shader::Patch& patch : shader.scalars) {
+    words[at(patch.word)] = static_cast<std::uint32_t>(scalars[at(patch.source)]);
+  }
+  for (const Shader::Patch& patch : shader.addresses) {
+    const Range& range = range_of(step.bindings[at(patch.source)]);
+    const VkDeviceAddress address = range.block->address + static_cast<VkDeviceAddress>(range.offset);
+    words[at(patch.word)] = static_cast<std::uint32_t>(address);
+    words[at(patch.word) + 1] = static_cast<std::uint32_t>(address >> 32U);
+  }
+
+  accesses_.clear();
+  for (const Binding& binding : step.bindings) {
+    Range& range = range_of(binding);
+    accesses_.push_back(access(range.region(), binding.written));
+    range.last_use = last_ + 1;
+    if (binding.written) range.last_write = last_ + 1;
+  }
+  append({.pipeline = step.pipeline,
+          .regions = shader.descriptors.size(),
+          .words = words.size(),
+          .groups = shader.groups,
+          .work = step.work},
+         accesses_);
+}
+
+void CommandList::append(Command command, std::span<const Access> accesses) {
+  command.barrier_before = hazards_.needs_barrier(accesses);
+  if (command.barrier_before) ++barriers_;
+  work_ += command.work;
+  ++last_;
+  commands_.push_back(std::move(command));
+}
+
+CommandSpan CommandList::front(const BatchLimits& limits, Serial through) const {
+  const std::size_t most = std::min<std::size_t>(limits.commands, commands_.size() - (last_ - through));
+  std::size_t count = 0;
+  std::size_t regions = 0;
+  std::size_t words = 0;
+  std::int64_t work = 0;
+  std::int64_t parameter_bytes = 0;
+  for (; count < most; ++count) {
+    const Command& command = commands_[count];
+    work += command.work;
+    if (command.pipeline && command.pipeline->parameters_in_buffer) {
+      parameter_bytes += parameter_footprint(command.words);
+    }
+    if (count > 0 && (work > limits.work || parameter_bytes > limits.parameter_bytes)) break;
+    regions += command.regions;
+    words += command.words;
+  }
+  return {std::span(commands_).first(count), std::span(regions_).first(regions),
+          std::span(words_).first(words)};
+}
+
+void CommandList::pop(const CommandSpan& submitted) noexcept {
+  for (const Command& command : submitted.commands) work_ -= command.work;
+  erase_front(commands_, submitted.commands.size());
+  erase_front(regions_, submitted.regions.size());
+  erase_front(words_, submitted.words.size());
+}
+
+void CommandList::note_finished(Serial serial) noexcept {
+  if (serial == last_) hazards_.forget();
+}
+
+}  // namespace vkfuse::detail::vulkan

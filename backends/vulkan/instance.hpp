@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "backends/vulkan/functions.hpp"
+
+namespace vkfuse::detail::vulkan {
+
+/// Borrows a Vulkan instance.
+struct Instance {
+  VkInstance handle = VK_NULL_HANDLE;
+  InstanceFunctions vk;
+};
+
+/// The instance that all our devices share. It is never destroyed, because unloading a driver is slow, and
+/// many do not survive being loaded again. Throws `ErrorCode::NoDevice` if there is no loader or driver.
+const Instance& shared_instance();
+
+/// Ends every message about a missing driver.
+inline constexpr const char* kDriverAdvice =
+    "install your GPU's Vulkan driver, or a CPU driver (Debian, Ubuntu: apt install libvulkan1 "
+    "mesa-vulkan-drivers), and check that VK_DRIVER_FILES, if set, names its manifest";
+
+/// What `list(&count, items)` lists, by Vulkan's convention of asking twice. Empty on failure.
+template <class Item, class List>
+std::vector<Item> enumerate(List list) {
+  std::uint32_t count = 0;
+  if (list(&count, nullptr) < 0) return {};
+  std::vector<Item> items(count);
+  if (list(&count, items.data()) < 0) return {};
+  items.resize(count);
+  return items;
+}
+
+inline bool contains(std::span<const VkExtensionProperties> extensions, std::string_view name) {
+  return std::ranges::any_of(extensions,
+                             [&](const auto& extension) { return extension.extensionName == name; });
+}
+
+}  // namespace vkfuse::detail::vulkan

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+// All that the backend needs from the operating system. A port rewrites platform.cpp.
+
+namespace vkfuse::detail::vulkan {
+
+/// Loads the Vulkan loader for good and returns its `vkGetInstanceProcAddr`. Null, and `why`, on failure.
+void* load_vulkan_library(std::string& why);
+
+std::int64_t process_id();
+
+/// Whether this is the thread that runs `main`.
+bool is_main_thread();
+
+}  // namespace vkfuse::detail::vulkan

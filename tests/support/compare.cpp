@@ -18,6 +18,7 @@ double ulp(double value) {
 }
 
 bool is_close(double actual, double expected, const Tolerance& tolerance) {
+  if (std::isinf(tolerance.absolute)) return true;
   if (std::isnan(actual) || std::isnan(expected)) return std::isnan(actual) && std::isnan(expected);
   if (actual == expected) return tolerance.absolute > 0 || std::signbit(actual) == std::signbit(expected);
   // An infinity counts as the float after the largest, so that a result may overflow within its tolerance.

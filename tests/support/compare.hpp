@@ -11,7 +11,7 @@ namespace vkfuse::test {
 /// How far a float may lie from the right value: the sum of the two terms. Other types must be exact.
 struct Tolerance {
   double ulps = 0;      ///< In units of the last place of the right value.
-  double absolute = 0;  ///< Beside that.
+  double absolute = 0;  ///< Beside that. Infinity accepts anything, even NaN.
 };
 
 /// The distance from `value` to the next float32 away from zero.

@@ -1,0 +1,216 @@
+// Faults that other tensor runtimes have had, each as a small input with its right result. Inputs are
+// uploaded, so that no constant can be folded.
+
+#include <cmath>
+#include <numbers>
+
+#include "tests/support/checks.hpp"
+
+namespace vkfuse::test {
+namespace {
+
+Tensor floats(std::initializer_list<float> values) { return asarray(values, test_device()); }
+Tensor floats(std::initializer_list<float> values, const Shape& shape) {
+  return asarray(values, shape, test_device());
+}
+
+Tensor uploaded(const Shape& shape, double value) {
+  HostTensor host = download(zeros(shape, {.device = reference_device()}));
+  host.values.assign(host.values.size(), value);
+  return upload(host, test_device());
+}
+
+constexpr float kInfinite = std::numeric_limits<float>::infinity();
+constexpr float kNotANumber = std::numeric_limits<float>::quiet_NaN();
+
+TEST_CASE("a pending read does not see a later write", "[cases]") {
+  const bool reader_first = GENERATE(true, false);
+  Tensor a = floats({3, 4, 5});
+  const Tensor r = a * 2;
+  a += floats({4, 0, 0});
+  eval({reader_first ? r : a});
+  CHECK_THAT(a, Matches(float32, {3}, {7, 4, 5}));
+  CHECK_THAT(r, Matches(float32, {3}, {6, 8, 10}));
+}
+
+TEST_CASE("equal constants do not share a write", "[cases]") {
+  const bool stored = GENERATE(true, false);
+  Tensor p = zeros({3});
+  const Tensor q = zeros({3});
+  if (stored) eval({p, q});
+  p += floats({0, 5, 0});
+  CHECK_THAT(p, Matches(float32, {3}, {0, 5, 0}));
+  CHECK_THAT(q, Matches(float32, {3}, {0, 0, 0}));
+}
+
+TEST_CASE("an input that is dropped while queued keeps its value", "[cases]") {
+  const bool submitted = GENERATE(true, false);
+  Tensor x = floats({1, 2});
+  const Tensor y = x + 1;
+  if (submitted) eval({y});
+  x = Tensor();
+  std::vector<Tensor> others(16);
+  for (Tensor& other : others) other = floats({-9, -9});
+  CHECK_THAT(y, Matches(float32, {2}, {2, 3}));
+}
+
+TEST_CASE("a stored plan does not serve a shorter trace", "[cases]") {
+  const Tensor x = floats({1, 2});
+  const Tensor longer = ((x + 1) * 2) + floats({10, 20});
+  CHECK_THAT(longer, Matches(float32, {2}, {14, 26}));
+  const Tensor shorter = (x + 1) * 2;
+  CHECK_THAT(shorter, Matches(float32, {2}, {4, 6}));
+}
+
+TEST_CASE("a stored plan does not keep an old size", "[cases]") {
+  const Tensor t = floats({2, 4, 8, 16});
+  for (const auto& [n, total] : {std::pair(1, 2.0), {2, 6}, {3, 14}, {4, 30}}) {
+    const Tensor result = sum(slice(t, {{0, n}}));
+    CHECK_THAT(result, Matches(float32, {}, {total}));
+  }
+}
+
+TEST_CASE("scalars keep their places on both sides of a reduction", "[cases]") {
+  const Tensor result = sum(floats({1, 2, 3, 4}, {2, 2}) + 1, {1}) * 10;
+  CHECK_THAT(result, Matches(float32, {2}, {50, 90}));
+}
+
+TEST_CASE("a scalar keeps all its bits", "[cases]") {
+  CHECK_THAT(floats({3}) * (1.0F / 3), Matches(float32, {1}, {1}));
+}
+
+TEST_CASE("floats are not simplified by the algebra of reals", "[cases]") {
+  const Tensor x = floats({kInfinite, kNotANumber, 2});
+  CHECK_THAT(x * 0, Matches(float32, {3}, {kNan, kNan, 0}));
+  CHECK_THAT(subtract(x, x), Matches(float32, {3}, {kNan, kNan, 0}));
+  const Tensor big = floats({1e10F});
+  const Tensor absorbed = (floats({1}) + big) - big;
+  CHECK_THAT(absorbed, Matches(float32, {1}, {0}));
+}
+
+TEST_CASE("a reduction sees a transpose", "[cases]") {
+  const Tensor result = var(matrix_transpose(floats({1, 2, 3, 4, 3, 6, 9, 12}, {2, 4})), {1});
+  CHECK_THAT(result, Matches(float32, {4}, {1, 4, 9, 16}));
+}
+
+TEST_CASE("a value may be used on both sides of a reduction", "[cases]") {
+  Tensor g = floats({0, 2}) + 1;
+  g = g / mean(g);
+  CHECK_THAT(g, Matches(float32, {2}, {0.5, 1.5}));
+}
+
+TEST_CASE("spare lanes stay out of a reduction", "[cases]") {
+  const Tensor of_upload = sum(uploaded({3, 5}, 0) + 1, {1});
+  const Tensor of_zeros = sum(zeros({3, 5}) + 1, {1});
+  const Tensor greatest = max(uploaded({3, 5}, 2) * -1, {1});
+  CHECK_THAT(of_upload, Matches(float32, {3}, {5, 5, 5}));
+  CHECK_THAT(of_zeros, Matches(float32, {3}, {5, 5, 5}));
+  CHECK_THAT(greatest, Matches(float32, {3}, {-2, -2, -2}));
+}
+
+TEST_CASE("an odd size keeps its tail", "[cases]") {
+  std::vector<double> expected;
+  for (int row = 0; row < 31 * 31; ++row) {
+    for (int i = 0; i < 27; ++i) expected.push_back((i * 31 * 31) + row);
+  }
+  REQUIRE(expected.back() == 25946);
+  for (const Tensor& x : {ramp({25947}, test_device()), arange(25947.0)}) {
+    CHECK_THAT(permute_dims(reshape(x, {27, 31, 31}), {1, 2, 0}), Matches(float32, {31, 31, 27}, expected));
+  }
+}
+
+TEST_CASE("a narrow output beside a wide one gets only its own elements", "[cases]") {
+  const DType dtype = GENERATE(uint8, float32);
+  const Tensor a = 2 * upload({dtype, {2, 1}, {1, 2}}, test_device());
+  const Tensor b = a + upload({dtype, {2, 4}, std::vector<double>(8, 1)}, test_device());
+  CHECK_THAT(a, Matches(dtype, {2, 1}, {2, 4}));
+  CHECK_THAT(b, Matches(dtype, {2, 4}, {3, 3, 3, 3, 5, 5, 5, 5}));
+}
+
+TEST_CASE("padding does not move across an operation", "[cases]") {
+  const Tensor after = pad(exp(floats({0, 0})), 1);
+  const Tensor before = pad(floats({1, 1}), 1) + 1;
+  CHECK_THAT(after, Matches(float32, {4}, {0, 1, 1, 0}));
+  CHECK_THAT(before, Matches(float32, {4}, {1, 2, 2, 1}));
+}
+
+TEST_CASE("a value of the same kernel can be read at other positions", "[cases]") {
+  Tensor x = floats({1, 2, 3, 4}) * 2;
+  x = flip(x) + 0;
+  CHECK_THAT(x, Matches(float32, {4}, {8, 6, 4, 2}));
+}
+
+TEST_CASE("one tensor can be both operands", "[cases]") {
+  Tensor x = floats({1, 2, 3, 4}, {2, 2});
+  x = sum(expand_dims(x, 2) * x, {1}) + 1;
+  CHECK_THAT(x, Matches(float32, {2, 2}, {8, 11, 16, 23}));
+}
+
+TEST_CASE("tanh does not overflow", "[cases]") {
+  const Tensor x = floats({-20, -14, 20});
+  const Tensor gelu = 0.5 * x * (1 + tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+  CHECK_THAT(gelu, Matches(float32, {3}, {-0.0, -0.0, 20}));
+}
+
+TEST_CASE("a negative base has whole powers", "[cases]") {
+  CHECK_THAT(pow(floats({-3, -2}), floats({2, 3})), Matches(float32, {2}, {9, -8}));
+}
+
+TEST_CASE("a remainder takes the sign of the divisor", "[cases]") {
+  CHECK_THAT(asarray({-7, -1}) % 3, Matches(int32, {2}, {2, 2}));
+}
+
+TEST_CASE("reductions keep NaN", "[cases]") {
+  const Tensor x = floats({2, kNotANumber, 7});
+  const std::vector results = {max(x), min(x), argmax(x), argmin(x)};
+  CHECK_THAT(results[0], Matches(float32, {}, {kNan}));
+  CHECK_THAT(results[1], Matches(float32, {}, {kNan}));
+  CHECK_THAT(results[2], Matches(int32, {}, {1}));
+  CHECK_THAT(results[3], Matches(int32, {}, {1}));
+}
+
+TEST_CASE("a narrow type has a wide accumulator", "[cases]") {
+  const Tensor twos = asarray(std::vector<std::uint8_t>(256 * 256, 2), {256, 256});
+  CHECK_THAT(mean(twos), Matches(float32, {}, {2}));
+  CHECK_THAT(sum(twos), Matches(int32, {}, {131072}));
+}
+
+TEST_CASE("operands may be empty", "[cases]") {
+  const Tensor joined = concat({floats({1, 2, 3, 4, 5, 6}, {3, 2}), floats({}, {3, 0})}, 1);
+  CHECK_THAT(joined, Matches(float32, {3, 2}, {1, 2, 3, 4, 5, 6}));
+  CHECK_THAT(sum(floats({}, {2, 0}), {1}), Matches(float32, {2}, {0, 0}));
+}
+
+TEST_CASE("a sum may have more inputs than a kernel can bind", "[cases]") {
+  Tensor total = uploaded({4}, 0);
+  for (int i = 1; i < 200; ++i) total += uploaded({4}, i);
+  CHECK_THAT(total, Matches(float32, {4}, {19900, 19900, 19900, 19900}));
+}
+
+TEST_CASE("a size of 2^31 does not wrap", "[cases]") {
+  for (const Device& device : {test_device(), reference_device()}) {
+    const Tensor square = zeros({1 << 16, 1 << 15}, {.device = device});
+    eval({square});
+    const Tensor flat = reshape(square, {-1});
+    CHECK(flat.shape() == Shape{2147483648});
+    CHECK(flat.size() == 2147483648);
+    CHECK_THAT(slice(flat, {{-2}}), Matches(float32, {2}, {0, 0}));
+  }
+}
+
+TEST_CASE("unfused updates in one submission wait for each other", "[cases]") {
+  const Device device = unfused_device();
+  Tensor a = asarray({0.0F, 0.0F, 0.0F, 0.0F, 0.0F}, device);
+  device.synchronize();
+  const Stats before = device.stats();
+  for (int i = 0; i < 4; ++i) a += 2;
+  eval({a});
+  const Stats after = device.stats();
+  CHECK(after.kernels - before.kernels == 4);
+  CHECK(after.submits - before.submits == 1);
+  CHECK(after.barriers - before.barriers >= 3);
+  CHECK_THAT(a, Matches(float32, {5}, {8, 8, 8, 8, 8}));
+}
+
+}  // namespace
+}  // namespace vkfuse::test

@@ -1,0 +1,137 @@
+// Every operation and type on the device, against the reference.
+
+#include "tests/support/checks.hpp"
+#include "tests/support/functions.hpp"
+
+namespace vkfuse::test {
+namespace {
+
+Tensor edges(DType dtype, const Device& device) {
+  const std::vector<double>& values = edge_values(dtype);
+  return upload({dtype, {static_cast<std::int64_t>(values.size())}, values}, device);
+}
+
+/// Calls every function that takes `dtype` on the device and on the reference, with one drain for each.
+template <class Functions, class Call>
+void check_functions(const Functions& functions, DType dtype, Call call) {
+  const auto results = [&](const Device& device) {
+    std::vector<Tensor> tensors;
+    for (const auto& function : functions) {
+      if (function.takes(dtype)) tensors.push_back(call(function, edges(dtype, device)));
+    }
+    eval(tensors);
+    return tensors;
+  };
+  const std::vector<Tensor> actual = results(test_device());
+  const std::vector<Tensor> expected = results(reference_device());
+  std::size_t next = 0;
+  for (const auto& function : functions) {
+    INFO(function.name << " of " << dtype);
+    if (function.takes(dtype)) {
+      CHECK_THAT(actual[next], Matches(expected[next], {.ulps = function.ulps}));
+      ++next;
+    } else {
+      CHECK_FAILS(call(function, edges(dtype, reference_device())), InvalidType, std::string(function.name));
+    }
+  }
+}
+
+TEST_CASE("every function of one operand is right at the edges of every type", "[ops]") {
+  for (const DType dtype : kAllTypes) {
+    check_functions(unary_functions(), dtype,
+                    [](const auto& function, const Tensor& x) { return function.call(x); });
+  }
+}
+
+TEST_CASE("every function of two operands is right for every pair of edge values", "[ops]") {
+  for (const DType dtype : kAllTypes) {
+    check_functions(binary_functions(), dtype, [](const auto& function, const Tensor& x) {
+      return function.call(expand_dims(x, 1), x);
+    });
+  }
+}
+
+TEST_CASE("every cast is right at the edges", "[ops]") {
+  check_against_reference([](Inputs& in) {
+    std::vector<Tensor> results;
+    for (const DType from : kAllTypes) {
+      for (const DType to : kAllTypes) results.push_back(astype(edges(from, in.device()), to));
+    }
+    return results;
+  });
+}
+
+TEST_CASE("every reduction is right for every type", "[ops]") {
+  const DType dtype = GENERATE(from_range(kAllTypes));
+  const Axes axes = GENERATE(Axes{-1}, Axes{0, 1});
+  const Shape shape = {3, 7, 13};
+  const Tensor on_device = random_tensor(shape, dtype, test_device());
+  const Tensor x = random_tensor(shape, dtype, reference_device());
+  std::vector<Tensor> results;
+  for (const ReductionFunction& function : reduction_functions()) {
+    results.push_back(function.call(on_device, axes, false));
+  }
+  eval(results);
+  for (std::size_t k = 0; k < results.size(); ++k) {
+    const ReductionFunction& function = reduction_functions()[k];
+    INFO(function.name << " of " << dtype << " over " << axes.listed().size() << " axes");
+    const HostTensor actual = download(results[k]);
+    const HostTensor expected = download(function.call(x, axes, false));
+    std::vector<Tolerance> bounds(expected.values.size());
+    if (function.bounds != nullptr && expected.dtype == float32) bounds = function.bounds(x, axes, expected);
+    const std::string wrong = difference(actual, expected, [&](std::size_t i) {
+      return is_close(actual.values[i], expected.values[i], bounds[i]);
+    });
+    CAPTURE(wrong);
+    CHECK(wrong.empty());
+  }
+}
+
+TEST_CASE("mixed types, scalars and odd sizes are right, cold and as a plan hit", "[ops]") {
+  const Shape shape = GENERATE(Shape{}, Shape{1}, Shape{3}, Shape{4}, Shape{1027}, Shape{5, 7}, Shape{6, 8});
+  CAPTURE(shape);
+  check_against_reference([&](Inputs& in) {
+    const Tensor f = in.tensor(shape);
+    const Tensor i = in.tensor(shape, int32);
+    const Tensor u = in.tensor(shape, uint8);
+    const Tensor b = in.tensor(shape, bool_);
+    const Tensor mixed = where(b, f * in.real(), i - u);
+    return std::vector{clip(mixed, -50, 50), u * in.integer(), (i < in.integer()) ^ b, i + u};
+  });
+}
+
+TEST_CASE("views and joins of computed values are right for narrow and wide types", "[ops]") {
+  const DType dtype = GENERATE(uint8, float32);
+  check_against_reference([&](Inputs& in) {
+    const Tensor x = in.tensor({5, 3, 6}, dtype);
+    const auto computed = [&] { return x + in.integer(); };
+    const Tensor turned = reshape(permute_dims(computed(), {2, 0, 1}), {9, 10});
+    const Tensor strided = slice(computed(), {{.step = -2}, {1}, {1, {}, 3}});
+    const Tensor padded =
+        pad(flip(computed(), {1}), {{0, 1}, {2, 0}, {1, 2}}, {.constant_values = in.integer()});
+    const Tensor joined = concat({slice(x, {{}, {}, {0, 1}}), computed(), x}, 2);
+    return std::vector{turned, strided, padded, joined, broadcast_to(computed(), {2, 5, 3, 6})};
+  });
+}
+
+TEST_CASE("tensors of rank eight are right", "[ops]") {
+  check_against_reference([](Inputs& in) {
+    const Tensor x = in.tensor({2, 3, 2, 3, 2, 3, 2, 3}, int32);
+    const Tensor y = in.tensor({3, 1, 3, 1, 3, 1, 3, 1}, int32);
+    const Tensor z = permute_dims(flip(x, {0, 5}), {7, 6, 5, 4, 3, 2, 1, 0}) * y;
+    return std::vector{z, sum(z, {0, 2, 5, 7}), argmax(x, {1, 3, 6}), pad(x, {{0, 1}})};
+  });
+}
+
+TEST_CASE("generated tensors are right, cold and as a plan hit", "[ops]") {
+  check_against_reference([](Inputs& in) {
+    const Device& device = in.device();
+    const int first = in.integer();
+    return std::vector{
+        arange(first, first + 301, 3, {.device = device}), linspace(in.real(), 5, 101, {.device = device}),
+        eye(9, 11, {.k = first % 4, .device = device}), full({3, 5}, in.real(), {.device = device})};
+  });
+}
+
+}  // namespace
+}  // namespace vkfuse::test

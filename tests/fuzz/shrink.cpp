@@ -1,0 +1,69 @@
+#include "tests/fuzz/shrink.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace vkfuse::fuzz {
+namespace {
+
+constexpr int kMostTries = 400;
+
+/// Without the instructions that use a value which is not there.
+Program pruned(const Program& program) {
+  Program kept;
+  std::set<int> live;
+  for (const Instruction& instruction : program) {
+    const auto is_there = [&](const Source& source) {
+      return !source.is_result() || live.contains(source.id);
+    };
+    if (!std::ranges::all_of(instruction.operands, is_there)) continue;
+    if (instruction.has_result()) live.insert(instruction.id);
+    if (instruction.operation == kDrop) live.erase(instruction.operands[0].id);
+    kept.push_back(instruction);
+  }
+  return kept;
+}
+
+Program without(Program program, std::size_t first, std::size_t count) {
+  const auto begin = program.begin() + static_cast<std::ptrdiff_t>(first);
+  program.erase(begin, begin + static_cast<std::ptrdiff_t>(std::min(count, program.size() - first)));
+  return pruned(program);
+}
+
+/// With one result uploaded in place of being computed.
+Program with_input(Program program, std::size_t at) {
+  Instruction& instruction = program[at];
+  instruction.operation = kInput;
+  instruction.operands.clear();
+  instruction.numbers.clear();
+  instruction.keepdims = false;
+  return program;
+}
+
+}  // namespace
+
+Program shrink(Program program, const std::function<bool(const Program&)>& fails) {
+  int tries = 0;
+  const auto adopt = [&](Program candidate) {
+    if (++tries > kMostTries || !fails(candidate)) return false;
+    program = std::move(candidate);
+    return true;
+  };
+  for (bool shrunk = true; shrunk;) {
+    shrunk = false;
+    // From the end, where a removal takes the fewest other instructions with it.
+    for (std::size_t count = program.size() / 2; count > 0; count /= 2) {
+      for (std::size_t end = program.size(); end >= count; end = std::min(end - count, program.size())) {
+        shrunk |= adopt(without(program, end - count, count));
+      }
+    }
+    for (std::size_t at = 0; at < program.size(); ++at) {
+      if (program[at].has_result() && program[at].operation != kInput)
+        shrunk |= adopt(with_input(program, at));
+    }
+  }
+  return program;
+}
+
+}  // namespace vkfuse::fuzz

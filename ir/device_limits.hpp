@@ -2,11 +2,18 @@
 
 #include <cstdint>
 
+#include "ir/dtype.hpp"
+#include "ir/shape.hpp"
+
 namespace vkfuse::detail {
 
 /// Every storage's size is a multiple of this, so a kernel may load or store the whole vector that holds a
 /// tensor's last element.
 inline constexpr std::int64_t kStorageGranule = 16;
+
+constexpr std::int64_t storage_bytes(DType dtype, std::int64_t elements) {
+  return round_up(elements * info(dtype).bytes, kStorageGranule);
+}
 
 /// All that planning and code generation know about a device. The defaults are Vulkan's minimums.
 struct DeviceLimits {
@@ -19,6 +26,10 @@ struct DeviceLimits {
   int max_push_constant_bytes = 128;
   int max_group_size = 128;         ///< Invocations in a group, all along x.
   std::int64_t max_groups = 65535;  ///< Groups on each axis of a dispatch.
+
+  bool device_addresses = false;
+  /// Bytes past the end of any buffer that a kernel may read by address, as long as it ignores them.
+  int readable_slack = 0;
 
   /// The smallest subgroup that a compute pipeline can get; 1 if it cannot shuffle.
   int subgroup_size = 1;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,8 +28,8 @@ struct Range {
 /// variable, or the quotient or remainder of an expression by a constant.
 ///
 /// Simplification uses exact integers and rounds down. Kernels compute in 32 unsigned bits, which agrees as
-/// long as every dividend is in [0, 2^31). Callers ensure that wherever the result is used, and no rule
-/// here makes a dividend that breaks it.
+/// long as every dividend is in [0, 2^31). Callers ensure that wherever the result is used, and no rule here
+/// makes a dividend that breaks it.
 class IndexPool {
  public:
   enum class AtomId : std::uint32_t {};
@@ -79,21 +78,19 @@ class IndexPool {
   Index flatten(const Coordinates& coordinates, const Shape& shape);
   Coordinates unflatten(Index position, const Shape& shape);
 
-  /// An expression of `source` (which may be this pool), with variable `k` replaced by `variables[k]`.
-  Index substitute(const IndexPool& source, Index index, std::span<const Index> variables);
-
   /// Valid until the next expression is built.
   [[nodiscard]] const Sum& sum(Index index) const { return entry(index).sum; }
   [[nodiscard]] const Atom& atom(AtomId id) const { return atoms_[static_cast<std::size_t>(id)].atom; }
+  /// The atom that is all there is to an expression, or null.
+  [[nodiscard]] const Atom* lone_atom(Index index) const;
   [[nodiscard]] Range range(Index index) const { return entry(index).range; }
   [[nodiscard]] bool uses(Index index, int variable) const {
     return ((entry(index).variables >> static_cast<unsigned>(variable)) & 1U) != 0;
   }
 
-  /// The exact value, with `variables[k]` for variable `k`.
-  [[nodiscard]] std::int64_t evaluate(Index index, std::span<const std::int64_t> variables) const;
-  /// With `names[k]` for variable `k`.
-  [[nodiscard]] std::string describe(Index index, std::span<const char* const> names) const;
+  /// Variables are written `v0`, `v1`; other atoms `t0`, `t1`, as `describe_atoms` defines them.
+  [[nodiscard]] std::string describe(Index index) const;
+  [[nodiscard]] std::string describe_atoms() const;
 
  private:
   struct Entry {
@@ -106,23 +103,39 @@ class IndexPool {
     Range range;
     std::uint32_t variables;
   };
-  /// `whole * factor + rest`.
+  /// `whole * factor + rest`, where `rest` is never negative.
   struct Split {
     Index whole;
     Index rest;
   };
 
   [[nodiscard]] const Entry& entry(Index index) const { return entries_[static_cast<std::size_t>(index)]; }
-  [[nodiscard]] const Atom* lone_atom(Index index) const;
   Index from_atom(const Atom& atom, Range range);
-  Split split(Index index, std::int64_t factor);
-  std::int64_t common_factor(Index index, std::int64_t divisor);
+  std::optional<Split> split(Index index, std::int64_t factor);
+  std::pair<std::int64_t, Split> largest_digit(Index index, std::int64_t divisor);
   bool recombine(Sum& sum);
 
   std::vector<Entry> entries_;
   std::vector<AtomEntry> atoms_;
   absl::flat_hash_map<Sum, Index> index_of_;
   absl::flat_hash_map<Atom, AtomId> atom_id_of_;
+};
+
+/// Carries expressions from one pool into another, with variable `k` replaced by `variables[k]`.
+class Substitution {
+ public:
+  Substitution(const IndexPool& source, IndexPool& target, Coordinates variables)
+      : source_(&source), target_(&target), variables_(std::move(variables)) {}
+
+  Index operator()(Index index);
+
+ private:
+  Index replace(IndexPool::AtomId id);
+
+  const IndexPool* source_;
+  IndexPool* target_;
+  Coordinates variables_;
+  absl::flat_hash_map<IndexPool::AtomId, Index> done_;
 };
 
 }  // namespace vkfuse::detail

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,6 +34,7 @@ struct Binding {
 struct Instruction {
   enum class Kind : std::uint8_t {
     Scalar,    ///< The user's scalar number `source`.
+    Zero,      ///< What a sum starts from.
     Position,  ///< `index`, as int32.
     Inside,    ///< Whether 0 <= `index` < `bound`.
     Load,      ///< Element `index` of binding `source`. If `speculative`, it may lie outside, and is unused.
@@ -48,6 +51,14 @@ struct Instruction {
   int source = 0;
   Index index{};
   std::int64_t bound = 0;
+
+  /// The operands in use.
+  [[nodiscard]] std::span<const int> inputs() const {
+    return {operands.begin(), std::ranges::find(operands, -1)};
+  }
+  [[nodiscard]] bool has_index() const {
+    return kind == Kind::Position || kind == Kind::Inside || kind == Kind::Load;
+  }
 
   friend bool operator==(const Instruction&, const Instruction&) = default;
   template <class H>
@@ -67,25 +78,26 @@ struct Store {
 
 /// Elements in a vector: what one invocation handles at a time.
 inline constexpr int kLanes = 4;
+inline constexpr int kBlock = 4;
 
 /// How a kernel's work is dealt out to invocations. It decides the speed and the order of a sum, and nothing
 /// else about the result.
 struct Schedule {
   int group_size = 1;
-  /// Map: vectors for each invocation. Row: vectors for each turn of an invocation's loop.
-  int unroll = 1;
+  /// Worth a kernel of its own for an evenly divisible size, which then needs no bounds checks.
+  bool large = false;
 
-  /// Map: if nonzero, some operand is contiguous along the axis with this stride and length, so that groups
-  /// cover tiles of both that axis and the innermost.
+  /// Map: if nonzero, an operand is contiguous along the axis with this stride. The elements are then seen as
+  /// a matrix with rows of this length, and each invocation takes a block of four by four.
   std::int64_t tile_stride = 0;
-  std::int64_t tile_length = 0;
-  int tile_width = 0;  ///< Invocations along the innermost axis of a tile.
+  int tile_width = 0;  ///< Map: a group's invocations along a row of that matrix.
 
   int team = 1;         ///< Row: invocations that share a row.
   bool across = false;  ///< Row: a vector holds one column of four rows, not four columns of one.
-  /// Row: if nonzero, the most vectors of a row that an invocation keeps in registers between passes.
+  /// Row: if nonzero, an invocation keeps its share of the row, this many vectors, in registers.
   int kept_vectors = 0;
-  bool compensated = false;  ///< Row: float sums carry their rounding error along.
+  /// Row: vectors are taken in blocks of `kBlock`, and float sums carry the blocks' rounding error along.
+  bool blocked = false;
 };
 
 /// One dispatch's worth of work, with its true sizes. Code generation turns the sizes into arguments.
@@ -93,15 +105,15 @@ struct Kernel {
   Skeleton skeleton = Skeleton::Map;
   std::int64_t rows = 1;
   std::int64_t columns = 1;
+  /// A row covers `span` columns from `first_column` on, as far as there are any. Unless a long reduction has
+  /// been split into parts, each a row here, that is all of them.
+  std::int64_t span = 1;
+  Index first_column{};
 
   IndexPool indices;
   std::vector<Binding> bindings;
   std::vector<Instruction> instructions;
   std::vector<Store> stores;
-  /// If `column_bound` is nonzero, a row has only the columns where `column_position` is below it. The last
-  /// part of a split row may be short.
-  Index column_position{};
-  std::int64_t column_bound = 0;
 
   Schedule schedule;
   std::vector<Op> origin;        ///< The operations it came from, in their order.
@@ -109,17 +121,16 @@ struct Kernel {
   std::int64_t work = 0;         ///< An estimate, in additions, with loads and stores counted as several.
 };
 
-/// When an instruction can be computed.
-struct Placement {
-  int phase = 0;            ///< The reductions on its longest path.
-  bool per_column = false;  ///< It varies along a row.
-};
-std::vector<Placement> placements(const Kernel& kernel);
+/// The vectors of its row that each invocation of a Row kernel takes.
+std::int64_t vectors_per_invocation(std::int64_t span, const Schedule& schedule);
 
 /// Throws `ErrorCode::Internal` unless the kernel is well formed and stays inside its buffers.
 void verify(const Kernel& kernel);
 
-std::string describe(const Schedule& schedule, Skeleton skeleton);
+/// The skeleton, its sizes and the schedule, on one line.
+std::string describe_loops(const Kernel& kernel);
+/// The operations it came from, with a count where one repeats: "multiply (3), tanh".
+std::string describe_origin(const Kernel& kernel);
 std::string describe(const Kernel& kernel);
 
 }  // namespace vkfuse::detail

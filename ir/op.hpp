@@ -109,4 +109,11 @@ constexpr const OpInfo& info(Op op) { return kOps[static_cast<std::size_t>(op)];
 
 constexpr bool is_arg_reduction(Op op) { return op == Op::ArgMax || op == Op::ArgMin; }
 
+/// The elementwise operation that a reduction repeats.
+constexpr Op combiner(Op reduction) {
+  if (reduction == Op::Sum) return Op::Add;
+  if (reduction == Op::Prod) return Op::Multiply;
+  return reduction == Op::Max || reduction == Op::ArgMax ? Op::Maximum : Op::Minimum;
+}
+
 }  // namespace vkfuse::detail

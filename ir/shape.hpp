@@ -17,6 +17,11 @@ inline std::int64_t element_count(const Shape& shape) {
   return static_cast<std::int64_t>(count);
 }
 
+/// Whether a mask of axes, such as a reduction's, includes `axis`.
+constexpr bool has_axis(std::int64_t mask, std::size_t axis) {
+  return ((static_cast<std::uint64_t>(mask) >> axis) & 1U) != 0;
+}
+
 constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return ceil_div(a, b) * b; }
 

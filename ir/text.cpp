@@ -10,6 +10,10 @@ namespace vkfuse::detail {
 
 std::uint64_t fingerprint(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
 
+std::string stage_heading(std::string_view stage, std::uint64_t fingerprint) {
+  return cat("stage ", stage, ", fingerprint ", absl::Hex(fingerprint, absl::kZeroPad16), "\n");
+}
+
 std::string describe_bytes(std::int64_t bytes) {
   if (bytes < 1024) return cat(bytes, " B");
   constexpr std::array kUnits = {"KiB", "MiB", "GiB"};

@@ -37,6 +37,9 @@ void append(std::string& text, const Parts&... parts) {
 /// A hash of a stage's description, or of any text; the same in every process.
 std::uint64_t fingerprint(std::string_view text);
 
+/// The line above a stage's description.
+std::string stage_heading(std::string_view stage, std::uint64_t fingerprint);
+
 /// Such as "512 B" or "16.0 MiB".
 std::string describe_bytes(std::int64_t bytes);
 

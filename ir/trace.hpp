@@ -52,8 +52,8 @@ struct InputDescription {
 
 /// A buffer that inputs lie in.
 struct StorageDescription {
-  std::int64_t bytes : 56;
-  std::int64_t overwritable : 8;  ///< Nonzero if nothing but this trace can see it.
+  std::uint32_t bytes;
+  std::uint32_t overwritable;  ///< 1 if nothing but this trace can see it, otherwise 0.
 };
 
 // Traces are hashed and compared as bytes.

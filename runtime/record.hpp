@@ -31,4 +31,7 @@ Tensor record(const char* name, Runtime& runtime, Op op, DType dtype, const Shap
 Tensor upload(const char* name, Runtime& runtime, DType dtype, const Shape& shape,
               std::span<const std::byte> bytes);
 
+/// Throws, naming `name`, if a dense tensor of this type is larger than the device's largest buffer.
+void check_fits(const char* name, const Runtime& runtime, const ValueType& type);
+
 }  // namespace vkfuse::detail

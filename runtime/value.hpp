@@ -14,15 +14,17 @@ namespace vkfuse::detail {
 class Stream;
 struct Storage;
 
-/// What a `Tensor` points to. It is either pending in its home stream's window, or stored.
-struct Value {
-  std::atomic<std::uint32_t> handles = 0;
-
-  // Fixed for the value's life.
-  DType dtype = DType::Bool;
-  bool uniform = false;   ///< A view of one scalar, which takes no memory whatever its shape.
-  std::int64_t size = 0;  ///< Elements.
+/// What is known of a value before it is computed.
+struct ValueType {
   Shape shape;
+  std::int64_t size = 0;  ///< Elements.
+  DType dtype = DType::Bool;
+  bool uniform = false;  ///< A view of one scalar, which takes no memory whatever its shape.
+};
+
+/// What a `Tensor` points to. It is either pending in its home stream's window, or stored.
+struct Value : ValueType {
+  std::atomic<std::uint32_t> handles = 0;
   Runtime* runtime = nullptr;
   Stream* home = nullptr;  ///< Made it, and takes it back.
 

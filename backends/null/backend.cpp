@@ -1,0 +1,86 @@
+#include "backends/null/backend.hpp"
+
+#include <deque>
+#include <mutex>
+#include <utility>
+
+#include "ir/diagnostics.hpp"
+
+namespace vkfuse::detail::null {
+namespace {
+
+DeviceLimits limits_for(Emulate emulate) {
+  if (emulate == Emulate::Minimal) return {};
+  DeviceLimits limits;
+  limits.cpu = emulate == Emulate::None;
+  limits.max_tensor_bytes = std::int64_t{2} << 30;
+  limits.max_bindings = 30;
+  limits.max_push_constant_bytes = 256;
+  limits.max_group_size = 1024;
+  limits.subgroup_size = limits.cpu ? 8 : 32;
+  limits.int64 = true;
+  limits.device_addresses = true;
+  limits.readable_slack = 256;
+  limits.preserves_nan_float32 = true;
+  return limits;
+}
+
+class NullBackend final : public Backend {
+ public:
+  explicit NullBackend(Emulate emulate) : limits_(limits_for(emulate)) {}
+
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  [[nodiscard]] const DeviceLimits& limits() const override { return limits_; }
+
+  Storage* allocate(std::int64_t /*bytes*/) override {
+    const std::scoped_lock lock(mutex_);
+    if (free_ == nullptr) return &storages_.emplace_back();
+    return std::exchange(free_, free_->next_free);
+  }
+
+  void free(Storage* storage) noexcept override {
+    const std::scoped_lock lock(mutex_);
+    auto* pooled = static_cast<PooledStorage*>(storage);
+    pooled->next_free = std::exchange(free_, pooled);
+  }
+
+  void upload(Storage& /*storage*/, std::span<const std::byte> /*bytes*/) override {}
+
+  void download(Storage& /*storage*/, std::int64_t /*offset*/, std::span<std::byte> /*bytes*/) override {
+    fail(ErrorCode::Unsupported, "the null device computes no values, so there are none to read; ",
+         "use eval to count its kernels, or open another device");
+  }
+
+  std::unique_ptr<Executable> prepare(const Trace& trace, const PlanOptions& options) override {
+    return std::make_unique<Executable>(plan(trace, limits_, options));
+  }
+
+  void run(const Executable& executable, std::span<Storage* const> /*buffers*/,
+           std::span<const ScalarBits> /*scalars*/) override {
+    dispatches_.fetch_add(executable.plan.kernels.size(), std::memory_order_relaxed);
+  }
+
+  void submit() override {}
+  void wait() override {}
+
+  void report(Stats& stats) const override { stats.dispatches = dispatches_.load(std::memory_order_relaxed); }
+
+ private:
+  struct PooledStorage : Storage {
+    PooledStorage* next_free = nullptr;
+  };
+
+  DeviceInfo info_{.name = "null", .driver = "vkfuse", .type = DeviceType::Null};
+  DeviceLimits limits_;
+  std::atomic<std::uint64_t> dispatches_ = 0;
+
+  std::mutex mutex_;
+  std::deque<PooledStorage> storages_;
+  PooledStorage* free_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> open(Emulate emulate) { return std::make_unique<NullBackend>(emulate); }
+
+}  // namespace vkfuse::detail::null

@@ -1,0 +1,105 @@
+#include "fusion/access.hpp"
+
+#include <span>
+
+#include "ir/diagnostics.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+Coordinates through_broadcast(const Shape& from, const Coordinates& at, IndexPool& pool) {
+  Coordinates coordinates(at.end() - from.size(), at.end());
+  for (std::size_t axis = 0; axis < from.size(); ++axis) {
+    if (from[axis] == 1) coordinates[axis] = pool.constant(0);
+  }
+  return coordinates;
+}
+
+// Run by run of axes with equal element counts, so that an axis the reshape leaves alone keeps its coordinate.
+Coordinates through_reshape(const Shape& from, const Shape& to, const Coordinates& at, IndexPool& pool) {
+  Coordinates coordinates;
+  std::size_t next = 0;
+  while (coordinates.size() < from.size()) {
+    Shape from_run = {from[coordinates.size()]};
+    Shape to_run;
+    Coordinates run;
+    while (element_count(from_run) != element_count(to_run)) {
+      if (element_count(from_run) < element_count(to_run)) {
+        from_run.push_back(from[coordinates.size() + from_run.size()]);
+      } else {
+        to_run.push_back(to[next]);
+        run.push_back(at[next++]);
+      }
+    }
+    for (const Index index : pool.unflatten(pool.flatten(run, to_run), from_run)) coordinates.push_back(index);
+  }
+  return coordinates;
+}
+
+Coordinates through_view(const Node& view, const Shape& from, const Coordinates& at, IndexPool& pool) {
+  if (view.op == Op::Broadcast) return through_broadcast(from, at, pool);
+  if (view.op == Op::Reshape) return through_reshape(from, view.shape, at, pool);
+  Coordinates coordinates(at.size());
+  for (std::size_t axis = 0; axis < at.size(); ++axis) {
+    if (view.op == Op::Permute) {
+      coordinates[static_cast<std::size_t>(view.attributes[axis])] = at[axis];
+    } else {
+      coordinates[axis] = pool.affine(at[axis], view.attributes[at.size() + axis], view.attributes[axis]);
+    }
+  }
+  return coordinates;
+}
+
+Accesses through_join(const Graph& graph, const Node& join, const Coordinates& at, IndexPool& pool) {
+  const Shape& inner = graph.nodes[join.operands[0]].shape;
+  Element first{join.operands[0], at};
+  Element second{join.operands[1], {}};
+  if (join.op == Op::Pad) {
+    for (std::size_t axis = 0; axis < at.size(); ++axis) {
+      first.coordinates[axis] = pool.affine(at[axis], 1, -join.attributes[axis]);
+    }
+  } else {
+    const auto axis = static_cast<std::size_t>(join.attributes[0]);
+    second.coordinates = at;
+    second.coordinates[axis] = pool.affine(at[axis], 1, -inner[axis]);
+  }
+
+  Accesses result;
+  for (std::size_t axis = 0; axis < at.size(); ++axis) {
+    if (inner[axis] == join.shape[axis]) continue;
+    const Range range = pool.range(first.coordinates[axis]);
+    if (range.max < 0 || range.min >= inner[axis]) return {{second}, {}};
+    if (range.min < 0 || range.max >= inner[axis]) result.conditions.push_back({first.coordinates[axis], inner[axis]});
+  }
+  result.elements = {first};
+  if (!result.conditions.empty()) result.elements.push_back(second);
+  return result;
+}
+
+}  // namespace
+
+Accesses accesses(const Graph& graph, const Element& element, IndexPool& pool) {
+  const Node& node = graph.nodes[element.node];
+  const Coordinates& at = element.coordinates;
+  if (node.is(OpClass::Join)) return through_join(graph, node, at, pool);
+
+  Accesses result;
+  for (const int operand : node.operands) {
+    const Shape& from = graph.nodes[operand].shape;
+    if (node.is(OpClass::View)) {
+      result.elements.push_back({operand, through_view(node, from, at, pool)});
+    } else if (node.is(OpClass::Reduction)) {
+      ensure(node.unrolls(), "only a tiny reduction is computed element by element");
+      const Index row = pool.flatten(at, node.shape);
+      for (std::int64_t column = 0; column < node.geometry.columns; ++column) {
+        const Index position = node.geometry.position(pool, row, pool.constant(column));
+        result.elements.push_back({operand, pool.unflatten(position, from)});
+      }
+    } else {
+      result.elements.push_back({operand, through_broadcast(from, at, pool)});
+    }
+  }
+  return result;
+}
+
+}  // namespace vkfuse::detail

@@ -1,0 +1,136 @@
+#include "fusion/assign_memory.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace vkfuse::detail {
+namespace {
+
+constexpr int kForever = std::numeric_limits<int>::max();
+
+// Whether each element of binding `read` is loaded only by the invocation that then makes `store` to it.
+bool may_overwrite(const Kernel& kernel, int read, const Store& store) {
+  const int bytes = info(kernel.instructions[store.value].dtype).bytes;
+  // In a Row, a whole team reads what one of them stores for the row, and rows share words of narrow types.
+  if (kernel.skeleton == Skeleton::Row && (!store.per_column || bytes < 4)) return false;
+  return std::ranges::all_of(kernel.instructions, [&](const Instruction& load) {
+    if (load.kind != Instruction::Kind::Load || load.source != read) return true;
+    return load.index == store.index && info(load.dtype).bytes == bytes;
+  });
+}
+
+// Joins the bindings that have been given one buffer.
+void merge_bindings(Kernel& kernel) {
+  std::vector<Binding> merged;
+  std::vector<int> moved;
+  for (const Binding& binding : kernel.bindings) {
+    auto same = std::ranges::find(merged, binding.buffer, &Binding::buffer);
+    if (same == merged.end()) same = merged.insert(same, binding);
+    same->read |= binding.read;
+    same->written |= binding.written;
+    moved.push_back(static_cast<int>(same - merged.begin()));
+  }
+  for (Instruction& instruction : kernel.instructions) {
+    if (instruction.kind == Instruction::Kind::Load) instruction.source = moved[instruction.source];
+  }
+  for (Store& store : kernel.stores) store.binding = moved[store.binding];
+  kernel.bindings = std::move(merged);
+}
+
+class Assigner {
+ public:
+  Assigner(const Graph& graph, std::span<const Result> results, std::span<const Kernel> kernels)
+      : storages_(static_cast<int>(graph.storages.size())),
+        last_use_(graph.storages.size() + graph.nodes.size(), -1),
+        buffer_of_(last_use_.size(), -1) {
+    for (int step = 0; step < std::ssize(kernels); ++step) {
+      for (const Binding& binding : kernels[step].bindings) last_use_[binding.buffer] = step;
+    }
+    for (int storage = 0; storage < storages_; ++storage) {
+      if (graph.storages[storage].overwritable == 0) last_use_[storage] = kForever;
+      buffer_of_[storage] = storage;
+      bytes_.push_back(graph.storages[storage].bytes);
+    }
+    for (const Result& result : results) last_use_[graph.source(result.node)] = kForever;
+  }
+
+  void assign(Kernel& kernel, int step) {
+    std::vector<int> dying;  // bindings
+    for (int id = 0; id < std::ssize(kernel.bindings); ++id) {
+      if (last_use_[kernel.bindings[id].buffer] == step) dying.push_back(id);
+    }
+    for (const Store& store : kernel.stores) {
+      const Binding& output = kernel.bindings[store.binding];
+      const bool result = last_use_[output.buffer] == kForever;
+      const auto overwritten = std::ranges::find_if(dying, [&](int read) {
+        return serves(buffer_of_[kernel.bindings[read].buffer], output.bytes, result) &&
+               may_overwrite(kernel, read, store);
+      });
+      if (overwritten == dying.end()) {
+        buffer_of_[output.buffer] = take(output.bytes, result);
+      } else {
+        buffer_of_[output.buffer] = buffer_of_[kernel.bindings[*overwritten].buffer];
+        dying.erase(overwritten);
+      }
+    }
+    for (Binding& binding : kernel.bindings) binding.buffer = buffer_of_[binding.buffer];
+    for (const int id : dying) free_.push_back(kernel.bindings[id].buffer);
+    merge_bindings(kernel);
+  }
+
+  [[nodiscard]] int buffer_of(int source) const { return buffer_of_[source]; }
+  [[nodiscard]] std::span<const std::int64_t> bytes() const { return bytes_; }
+
+ private:
+  // A result outlives the plan, so it must not tie up more than it needs.
+  [[nodiscard]] bool serves(int buffer, std::int64_t bytes, bool result) const {
+    return result ? bytes_[buffer] == bytes : bytes_[buffer] >= bytes;
+  }
+
+  // The tightest free buffer. Failing that, one of the plan's own is made larger, so that a loop whose values
+  // grow needs its largest few and not their sum.
+  int take(std::int64_t bytes, bool result) {
+    const auto waste = [&](int buffer) {
+      if (serves(buffer, bytes, result)) return std::pair(0, bytes_[buffer] - bytes);
+      return std::pair(buffer >= storages_ && bytes_[buffer] < bytes ? 1 : 2, bytes - bytes_[buffer]);
+    };
+    const auto best = std::ranges::min_element(free_, {}, waste);
+    if (best == free_.end() || waste(*best).first == 2) {
+      bytes_.push_back(bytes);
+      return static_cast<int>(bytes_.size()) - 1;
+    }
+    const int buffer = *best;
+    free_.erase(best);
+    bytes_[buffer] = std::max(bytes_[buffer], bytes);
+    return buffer;
+  }
+
+  int storages_;
+  std::vector<int> last_use_;        // for each source, the last kernel that binds it
+  std::vector<int> buffer_of_;       // for each source
+  std::vector<std::int64_t> bytes_;  // for each buffer
+  std::vector<int> free_;
+};
+
+}  // namespace
+
+ExecutionPlan assign_memory(const Graph& graph, std::span<const Result> results, std::vector<Kernel> kernels) {
+  Assigner assigner(graph, results, kernels);
+  for (int step = 0; step < std::ssize(kernels); ++step) assigner.assign(kernels[step], step);
+
+  ExecutionPlan planned;
+  const std::span<const std::int64_t> bytes = assigner.bytes();
+  planned.allocations.assign(bytes.begin() + std::ssize(graph.storages), bytes.end());
+  for (Kernel& kernel : kernels) {
+    for (Binding& binding : kernel.bindings) binding.bytes = bytes[binding.buffer];
+    planned.bytes_moved += kernel.bytes_moved;
+  }
+  planned.kernels = std::move(kernels);
+  for (const Result& result : results) {
+    planned.results.push_back({result.operation, assigner.buffer_of(graph.source(result.node)), result.layout});
+  }
+  return planned;
+}
+
+}  // namespace vkfuse::detail

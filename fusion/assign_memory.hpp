@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "fusion/execution_plan.hpp"
+#include "fusion/results.hpp"
+
+namespace vkfuse::detail {
+
+/// Gives each stored value a buffer: one that dies in the same kernel, one that died earlier, or a new one.
+ExecutionPlan assign_memory(const Graph& graph, std::span<const Result> results, std::vector<Kernel> kernels);
+
+}  // namespace vkfuse::detail

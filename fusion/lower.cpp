@@ -1,0 +1,222 @@
+#include "fusion/lower.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "fusion/access.hpp"
+#include "fusion/cost.hpp"
+#include "ir/passes.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+using Kind = Instruction::Kind;
+
+class KernelBuilder {
+ public:
+  KernelBuilder(const Graph& graph, const Tasks& tasks, const Group& group)
+      : graph_(&graph), tasks_(&tasks), group_(&group) {
+    kernel_.rows = group.extent;
+    if (group.geometry) {
+      enter_rows(*group.geometry);
+    } else {
+      row_ = position_ = pool().variable(kRowVariable, group.extent);
+      kernel_.first_column = pool().constant(0);
+    }
+  }
+
+  void add(const Task& task, bool stored) {
+    const Node& node = graph_->nodes[task.node];
+    const bool per_element = !task.reduces && task.extent == group_->extent;
+    const Index position = per_element ? position_ : row_;
+    const int value = task.reduces ? reduce(task.node) : compute({task.node, pool().unflatten(position, node.shape)}, false);
+    members_[task.node] = value;
+    if (!stored) return;
+
+    const int binding = bind(task.node);
+    kernel_.bindings[binding].written = true;
+    kernel_.stores.push_back({binding, value, position, per_element && group_->geometry.has_value()});
+    kernel_.bytes_moved += node.size() * info(node.dtype).bytes;
+    kernel_.work += node.size() * kLoadCost;
+  }
+
+  Kernel finish() {
+    std::ranges::sort(origin_);
+    origin_.erase(std::unique(origin_.begin(), origin_.end()), origin_.end());
+    for (const int id : origin_) kernel_.origin.push_back(graph_->nodes[id].op);
+    count_reads_and_work();
+    return std::move(kernel_);
+  }
+
+ private:
+  IndexPool& pool() { return kernel_.indices; }
+
+  void enter_rows(const RowGeometry& geometry) {
+    kernel_.skeleton = Skeleton::Row;
+    kernel_.schedule = geometry.schedule();
+    kernel_.rows = geometry.rows * geometry.parts();
+    kernel_.columns = geometry.columns;
+    kernel_.span = geometry.span;
+
+    // Parts are numbered as `split_reductions` lays their results out.
+    row_ = pool().variable(kRowVariable, kernel_.rows);
+    const bool across = geometry.across;
+    const Coordinates split = pool().unflatten(
+        row_, across ? Shape{geometry.parts(), geometry.rows} : Shape{geometry.rows, geometry.parts()});
+    kernel_.first_column = pool().affine(split[across ? 0 : 1], geometry.span);
+    column_ = pool().variable(kColumnVariable, geometry.columns);
+    position_ = geometry.position(pool(), split[across ? 1 : 0], column_);
+  }
+
+  int emit(const Instruction& instruction) {
+    const auto [found, is_new] = emitted_.try_emplace(instruction, kernel_.instructions.size());
+    if (is_new) kernel_.instructions.push_back(instruction);
+    return found->second;
+  }
+
+  int apply(Op op, DType dtype, std::array<int, 3> operands) {
+    return emit({.kind = Kind::Apply, .dtype = dtype, .op = op, .operands = operands});
+  }
+
+  int bind(int id) {
+    const int source = graph_->source(id);
+    const auto found = std::ranges::find(kernel_.bindings, source, &Binding::buffer);
+    if (found != kernel_.bindings.end()) return static_cast<int>(found - kernel_.bindings.begin());
+    const Node& node = graph_->nodes[id];
+    const bool input = node.kind == Node::Kind::Input;
+    kernel_.bindings.push_back(
+        {.buffer = source, .bytes = input ? graph_->storages[source].bytes : storage_bytes(node.dtype, node.size())});
+    return static_cast<int>(kernel_.bindings.size()) - 1;
+  }
+
+  int load(const Element& element, bool speculative) {
+    const Node& node = graph_->nodes[element.node];
+    const int binding = bind(element.node);
+    kernel_.bindings[binding].read = true;
+    const Layout layout = node.kind == Node::Kind::Input ? node.layout : dense_layout(node.shape);
+    const int id = emit({.kind = Kind::Load,
+                         .dtype = node.dtype,
+                         .speculative = speculative,
+                         .source = binding,
+                         .index = pool().address(element.coordinates, layout)});
+    loaded_elements_[id] = node.size();
+    return id;
+  }
+
+  // `speculative` says that the coordinates may lie outside the node, where the value is then not used. An
+  // element that is also wanted for certain has valid coordinates everywhere, so one instruction serves both.
+  int value(const Element& element, bool speculative) {
+    // The partition has checked that a task of this group is read only where it is computed.
+    if (const auto member = members_.find(element.node); member != members_.end()) return member->second;
+    if (const auto known = values_.find(element); known != values_.end()) return known->second;
+    const bool in_memory = graph_->nodes[element.node].kind == Node::Kind::Input || tasks_->task_of[element.node] >= 0;
+    const int id = in_memory ? load(element, speculative) : compute(element, speculative);
+    values_.emplace(element, id);
+    return id;
+  }
+
+  int compute(const Element& element, bool speculative) {
+    const Node& node = graph_->nodes[element.node];
+    if (node.kind == Node::Kind::Scalar) return emit({.kind = Kind::Scalar, .dtype = node.dtype, .source = node.slot});
+    origin_.push_back(element.node);
+    if (node.op == Op::Iota) {
+      return emit({.kind = Kind::Position, .dtype = int32, .index = pool().flatten(element.coordinates, node.shape)});
+    }
+
+    const Accesses needed = accesses(*graph_, element, pool());
+    absl::InlinedVector<int, kMaxUnrolledColumns> operands;
+    for (const Element& operand : needed.elements) {
+      operands.push_back(value(operand, speculative || !needed.conditions.empty()));
+    }
+    if (node.is(OpClass::Reduction)) return unroll(node, operands);
+    if (!needed.conditions.empty()) return apply(Op::Where, node.dtype, {all(needed), operands[0], operands[1]});
+    if (node.is(OpClass::View) || node.is(OpClass::Join) || node.op == Op::Copy) return operands[0];
+    operands.resize(3, -1);
+    return apply(node.op, node.dtype, {operands[0], operands[1], operands[2]});
+  }
+
+  int all(const Accesses& needed) {
+    int result = -1;
+    for (const auto& [index, bound] : needed.conditions) {
+      const int inside = emit({.kind = Kind::Inside, .dtype = bool_, .index = index, .bound = bound});
+      result = result < 0 ? inside : apply(Op::BitwiseAnd, bool_, {result, inside, -1});
+    }
+    return result;
+  }
+
+  // In the order that a Row kernel would take, down to the zero that turns a sum of -0 into +0.
+  int unroll(const Node& node, std::span<const int> row) {
+    int result = node.op == Op::Sum ? emit({.kind = Kind::Zero, .dtype = node.dtype}) : -1;
+    for (const int element : row) {
+      result = result < 0 ? element : apply(combiner(node.op), node.dtype, {result, element, -1});
+    }
+    return result;
+  }
+
+  int reduce(int id) {
+    const Node& node = graph_->nodes[id];
+    origin_.push_back(id);
+    Instruction instruction{.kind = Kind::Reduce, .dtype = node.dtype, .op = node.op};
+    for (std::size_t k = 0; k < node.operands.size(); ++k) {
+      const int operand = node.operands[k];
+      instruction.operands[k] = value({operand, pool().unflatten(position_, graph_->nodes[operand].shape)}, false);
+    }
+    if (is_arg_reduction(node.op) && node.operands.size() == 1) {
+      instruction.operands[1] = emit({.kind = Kind::Position, .dtype = int32, .index = column_});
+    }
+    return emit(instruction);
+  }
+
+  void count_reads_and_work() {
+    const std::vector<Placement> placements = place(kernel_).instructions;
+    std::vector<std::int64_t> bytes_read(kernel_.bindings.size());
+    std::vector<std::int64_t> bytes_reached(kernel_.bindings.size());
+    for (int id = 0; id < std::ssize(placements); ++id) {
+      const Instruction& instruction = kernel_.instructions[id];
+      const bool per_column = placements[id].per_column || instruction.kind == Kind::Reduce;
+      const std::int64_t times = per_column ? group_->extent : kernel_.rows;
+      kernel_.work += times * (instruction.kind == Kind::Load ? kLoadCost : info(instruction.op).cost);
+      if (instruction.kind != Kind::Load) continue;
+
+      const Range range = pool().range(instruction.index);
+      const std::int64_t bytes = info(instruction.dtype).bytes;
+      const std::int64_t elements = loaded_elements_[id];
+      bytes_read[instruction.source] += bytes * std::min({times, elements, range.max - range.min + 1});
+      std::int64_t& reached = bytes_reached[instruction.source];
+      reached = std::max(reached, bytes * std::max(elements, range.max + 1));
+    }
+    for (std::size_t binding = 0; binding < bytes_read.size(); ++binding) {
+      kernel_.bytes_moved += std::min({bytes_read[binding], bytes_reached[binding], kernel_.bindings[binding].bytes});
+    }
+  }
+
+  const Graph* graph_;
+  const Tasks* tasks_;
+  const Group* group_;
+  Kernel kernel_;
+  Index row_{};
+  Index column_{};
+  Index position_{};  // row-major, among the group's `extent`
+
+  absl::flat_hash_map<int, int> members_;  // the instruction for each task's node
+  absl::flat_hash_map<Element, int> values_;
+  absl::flat_hash_map<Instruction, int> emitted_;
+  absl::flat_hash_map<int, std::int64_t> loaded_elements_;  // for each load, the size of what it reads from
+  std::vector<int> origin_;
+};
+
+}  // namespace
+
+std::vector<Kernel> lower(const Graph& graph, const Tasks& tasks, const Partition& groups) {
+  std::vector<Kernel> kernels;
+  kernels.reserve(groups.groups.size());
+  for (const Group& group : groups.groups) {
+    KernelBuilder builder(graph, tasks, group);
+    for (const int id : group.tasks) builder.add(tasks.tasks[id], groups.stored[id]);
+    kernels.push_back(builder.finish());
+  }
+  return kernels;
+}
+
+}  // namespace vkfuse::detail

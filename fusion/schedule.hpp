@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ir/device_limits.hpp"
+#include "ir/kernel.hpp"
+
+namespace vkfuse::detail {
+
+/// Completes a kernel's schedule. A Row's geometry has already fixed whatever decides the order of its sums.
+Schedule choose_schedule(const Kernel& kernel, const DeviceLimits& limits);
+
+}  // namespace vkfuse::detail

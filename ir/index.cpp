@@ -1,0 +1,250 @@
+#include "ir/index.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "ir/text.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+using Kind = IndexPool::Atom::Kind;
+
+std::int64_t floor_div(std::int64_t a, std::int64_t b) { return (a / b) - (a % b < 0 ? 1 : 0); }
+
+void accumulate(IndexPool::Sum& sum, const IndexPool::Sum& other, std::int64_t factor) {
+  for (const auto& [atom, coefficient] : other.terms) sum.terms.emplace_back(atom, coefficient * factor);
+  sum.constant += other.constant * factor;
+}
+
+// Sorts the terms, adds those of one atom and drops the zeros.
+void collect(IndexPool::Sum& sum) {
+  std::sort(sum.terms.begin(), sum.terms.end());
+  std::size_t count = 0;
+  for (const IndexPool::Term& term : sum.terms) {
+    if (count > 0 && sum.terms[count - 1].first == term.first) {
+      sum.terms[count - 1].second += term.second;
+    } else {
+      sum.terms[count++] = term;
+    }
+    if (sum.terms[count - 1].second == 0) --count;
+  }
+  sum.terms.resize(count);
+}
+
+}  // namespace
+
+Index IndexPool::intern(Sum sum) {
+  collect(sum);
+  while (recombine(sum)) collect(sum);
+
+  const auto [found, inserted] = index_of_.try_emplace(sum, static_cast<Index>(entries_.size()));
+  if (inserted) {
+    Range range{sum.constant, sum.constant};
+    std::uint32_t variables = 0;
+    for (const auto& [id, coefficient] : sum.terms) {
+      const AtomEntry& known = atoms_[static_cast<std::size_t>(id)];
+      range.min += coefficient * (coefficient > 0 ? known.range.min : known.range.max);
+      range.max += coefficient * (coefficient > 0 ? known.range.max : known.range.min);
+      variables |= known.variables;
+    }
+    entries_.push_back({std::move(sum), range, variables});
+  }
+  return found->second;
+}
+
+// Joins neighbouring digits again: (e / d) * d + e % d is e, and (e / d % n) * d + e % d is e % (n * d).
+// This is what makes a reshape free, and gives a contiguous operand the address `i` whatever its rank.
+bool IndexPool::recombine(Sum& sum) {
+  for (Term& low : sum.terms) {
+    const Atom digit = atom(low.first);
+    if (digit.kind != Kind::Remainder) continue;
+    for (Term& high : sum.terms) {
+      const Atom next = atom(high.first);
+      if (next.kind == Kind::Variable || high.second != low.second * digit.divisor) continue;
+
+      const Index rest = quotient(digit.dividend, digit.divisor);
+      Index joined = digit.dividend;
+      if (next.kind == Kind::Remainder && next.dividend == rest) {
+        joined = remainder(digit.dividend, digit.divisor * next.divisor);
+      } else if (const Atom* lone = lone_atom(rest); lone == nullptr || *lone != next) {
+        continue;
+      }
+      high.second = 0;
+      accumulate(sum, entry(joined).sum, std::exchange(low.second, 0));
+      return true;
+    }
+  }
+  return false;
+}
+
+Index IndexPool::from_atom(const Atom& atom, Range range) {
+  const auto [found, inserted] = atom_id_of_.try_emplace(atom, static_cast<AtomId>(atoms_.size()));
+  if (inserted) {
+    const std::uint32_t variables = atom.kind == Kind::Variable ? 1U << static_cast<unsigned>(atom.variable)
+                                                                : entry(atom.dividend).variables;
+    atoms_.push_back({atom, range, variables});
+  }
+  return intern({.terms = {{found->second, 1}}, .constant = 0});
+}
+
+const IndexPool::Atom* IndexPool::lone_atom(Index index) const {
+  const Sum& parts = sum(index);
+  const bool lone = parts.constant == 0 && parts.terms.size() == 1 && parts.terms[0].second == 1;
+  return lone ? &atom(parts.terms[0].first) : nullptr;
+}
+
+Index IndexPool::constant(std::int64_t value) { return intern({.terms = {}, .constant = value}); }
+
+Index IndexPool::variable(int number, std::int64_t extent) {
+  if (extent == 1) return constant(0);
+  return from_atom({Kind::Variable, number, Index{}, extent}, {0, extent - 1});
+}
+
+Index IndexPool::add(Index a, Index b) {
+  Sum result = sum(a);
+  accumulate(result, sum(b), 1);
+  return intern(std::move(result));
+}
+
+Index IndexPool::affine(Index a, std::int64_t factor, std::int64_t offset) {
+  if (factor == 1 && offset == 0) return a;
+  Sum result{.terms = {}, .constant = offset};
+  accumulate(result, sum(a), factor);
+  return intern(std::move(result));
+}
+
+// Nothing, if `rest` could be too large to divide.
+std::optional<IndexPool::Split> IndexPool::split(Index index, std::int64_t factor) {
+  Sum whole;
+  Sum rest{.terms = {}, .constant = sum(index).constant};
+  for (const auto& [id, coefficient] : sum(index).terms) {
+    if (coefficient % factor == 0) {
+      whole.terms.emplace_back(id, coefficient / factor);
+    } else {
+      rest.terms.emplace_back(id, coefficient);
+    }
+  }
+  const Index unshifted = intern(std::move(rest));
+  whole.constant = floor_div(range(unshifted).min, factor);
+  const Index shifted = affine(unshifted, 1, -whole.constant * factor);
+  if (range(shifted).max >= kMaxElements) return std::nullopt;
+  return Split{intern(std::move(whole)), shifted};
+}
+
+// The largest factor of `divisor` by which `index` splits with a rest below that factor; 1 if there is none.
+std::pair<std::int64_t, IndexPool::Split> IndexPool::largest_digit(Index index, std::int64_t divisor) {
+  std::pair<std::int64_t, Split> best{1, {}};
+  const auto terms = sum(index).terms;
+  for (const Term& term : terms) {
+    const std::int64_t factor = std::gcd(term.second, divisor);
+    if (factor <= best.first || factor == divisor) continue;
+    const std::optional<Split> parts = split(index, factor);
+    if (parts && range(parts->rest).max < factor) best = {factor, *parts};
+  }
+  return best;
+}
+
+Index IndexPool::quotient(Index a, std::int64_t divisor) {
+  if (divisor == 1) return a;
+  const Range bounds{floor_div(range(a).min, divisor), floor_div(range(a).max, divisor)};
+  if (bounds.min == bounds.max) return constant(bounds.min);
+
+  if (const auto parts = split(a, divisor); parts && parts->rest != a) {
+    return add(parts->whole, quotient(parts->rest, divisor));
+  }
+  if (const auto [factor, parts] = largest_digit(a, divisor); factor > 1) {
+    return quotient(parts.whole, divisor / factor);
+  }
+  if (const Atom* lone = lone_atom(a)) {
+    const Atom inner = *lone;
+    if (inner.kind == Kind::Quotient) return quotient(inner.dividend, inner.divisor * divisor);
+    if (inner.kind == Kind::Remainder && inner.divisor % divisor == 0) {
+      return remainder(quotient(inner.dividend, divisor), inner.divisor / divisor);
+    }
+  }
+  return from_atom({Kind::Quotient, 0, a, divisor}, bounds);
+}
+
+Index IndexPool::remainder(Index a, std::int64_t divisor) {
+  if (divisor == 1) return constant(0);
+  const std::int64_t first = floor_div(range(a).min, divisor);
+  if (first == floor_div(range(a).max, divisor)) return affine(a, 1, -first * divisor);
+
+  if (const auto parts = split(a, divisor); parts && parts->rest != a) return remainder(parts->rest, divisor);
+  if (const auto [factor, parts] = largest_digit(a, divisor); factor > 1) {
+    return add(affine(remainder(parts.whole, divisor / factor), factor), parts.rest);
+  }
+  if (const Atom* lone = lone_atom(a);
+      lone != nullptr && lone->kind == Kind::Remainder && lone->divisor % divisor == 0) {
+    return remainder(lone->dividend, divisor);
+  }
+  return from_atom({Kind::Remainder, 0, a, divisor}, {0, divisor - 1});
+}
+
+Index IndexPool::address(const Coordinates& coordinates, const Layout& layout) {
+  Sum result{.terms = {}, .constant = layout.offset};
+  for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
+    accumulate(result, sum(coordinates[axis]), layout.strides[axis]);
+  }
+  return intern(std::move(result));
+}
+
+Index IndexPool::flatten(const Coordinates& coordinates, const Shape& shape) {
+  return address(coordinates, dense_layout(shape));
+}
+
+Coordinates IndexPool::unflatten(Index position, const Shape& shape) {
+  Coordinates coordinates;
+  const std::int64_t count = element_count(shape);
+  std::int64_t stride = count;
+  for (const std::int64_t length : shape) {
+    const bool outermost = stride == count && length > 1;
+    stride /= length;
+    const Index digits = length == 1 ? constant(0) : quotient(position, stride);
+    coordinates.push_back(outermost ? digits : remainder(digits, length));
+  }
+  return coordinates;
+}
+
+std::string IndexPool::describe(Index index) const {
+  std::string text;
+  for (const auto& [id, coefficient] : sum(index).terms) {
+    if (!text.empty()) text += " + ";
+    if (coefficient != 1) append(text, coefficient, " * ");
+    text += atom(id).kind == Kind::Variable ? cat("v", atom(id).variable) : cat("t", static_cast<int>(id));
+  }
+  if (text.empty() || sum(index).constant != 0) append(text, text.empty() ? "" : " + ", sum(index).constant);
+  return text;
+}
+
+std::string IndexPool::describe_atoms() const {
+  std::string text;
+  for (std::size_t id = 0; id < atoms_.size(); ++id) {
+    const Atom& each = atoms_[id].atom;
+    if (each.kind == Kind::Variable) continue;
+    const char* sign = each.kind == Kind::Quotient ? " / " : " % ";
+    append(text, "  t", id, " = (", describe(each.dividend), ")", sign, each.divisor, "\n");
+  }
+  return text;
+}
+
+Index Substitution::operator()(Index index) {
+  IndexPool::Sum result{.terms = {}, .constant = source_->sum(index).constant};
+  for (const auto& [id, coefficient] : source_->sum(index).terms) {
+    const Index replacement = replace(id);
+    accumulate(result, target_->sum(replacement), coefficient);
+  }
+  return target_->intern(std::move(result));
+}
+
+Index Substitution::replace(IndexPool::AtomId id) {
+  const IndexPool::Atom& atom = source_->atom(id);
+  if (atom.kind == Kind::Variable) return variables_[static_cast<std::size_t>(atom.variable)];
+  if (const auto found = done_.find(id); found != done_.end()) return found->second;
+  const Index dividend = (*this)(atom.dividend);
+  return done_[id] = atom.kind == Kind::Quotient ? target_->quotient(dividend, atom.divisor)
+                                                 : target_->remainder(dividend, atom.divisor);
+}
+
+}  // namespace vkfuse::detail

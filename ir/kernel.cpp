@@ -1,0 +1,130 @@
+#include "ir/kernel.hpp"
+
+#include <algorithm>
+
+#include "ir/diagnostics.hpp"
+#include "ir/passes.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+using InstructionKind = Instruction::Kind;
+
+// Whether the first and the last element of the kernel's loops find `index` inside a binding.
+bool ends_inside(const Kernel& kernel, Index index, int binding, DType dtype) {
+  IndexPool numbers;
+  for (const std::int64_t end : {0, 1}) {
+    Substitution at(kernel.indices, numbers,
+                    {numbers.constant(end * (kernel.rows - 1)), numbers.constant(end * (kernel.columns - 1))});
+    const std::int64_t element = numbers.range(at(index)).min;
+    if (element < 0 || element * info(dtype).bytes >= kernel.bindings[binding].bytes) return false;
+  }
+  return true;
+}
+
+std::string describe(const Kernel& kernel, const Instruction& instruction) {
+  const auto index = [&] { return kernel.indices.describe(instruction.index); };
+  switch (instruction.kind) {
+    case InstructionKind::Scalar: return cat("scalar", instruction.source);
+    case InstructionKind::Zero: return "0";
+    case InstructionKind::Position: return index();
+    case InstructionKind::Inside: return cat("0 <= ", index(), " < ", instruction.bound);
+    case InstructionKind::Load:
+      return cat("binding", instruction.source, "[", index(), "]", instruction.speculative ? "?" : "");
+    case InstructionKind::Apply:
+    case InstructionKind::Reduce: break;
+  }
+  std::string text(info(instruction.op).name);
+  for (const int operand : instruction.inputs()) append(text, " $", operand);
+  return text;
+}
+
+}  // namespace
+
+std::int64_t vectors_per_invocation(std::int64_t span, const Schedule& schedule) {
+  return ceil_div(span, std::int64_t{schedule.team} * (schedule.across ? 1 : kLanes));
+}
+
+void verify(const Kernel& kernel) {
+  const bool row = kernel.skeleton == Skeleton::Row;
+  ensure(kernel.rows > 0 && kernel.span > 0 && kernel.span <= kernel.columns && (row || kernel.columns == 1),
+         "a kernel has work, and only a Row has columns");
+  for (int id = 0; id < std::ssize(kernel.instructions); ++id) {
+    const Instruction& instruction = kernel.instructions[id];
+    for (const int operand : instruction.inputs()) ensure(operand < id, "operands precede their use");
+    ensure(row || instruction.kind != InstructionKind::Reduce, "only a Row reduces");
+    if (instruction.kind == InstructionKind::Apply) {
+      ensure(std::ssize(instruction.inputs()) == info(instruction.op).arity, "an operation has its operands");
+    } else if (instruction.kind == InstructionKind::Load) {
+      ensure(instruction.source < std::ssize(kernel.bindings) && kernel.bindings[instruction.source].read,
+             "a load has a readable binding");
+      ensure(instruction.speculative ||
+                 ends_inside(kernel, instruction.index, instruction.source, instruction.dtype),
+             "a load stays inside its buffer");
+    }
+  }
+
+  ensure(!kernel.stores.empty(), "a kernel stores something");
+  const std::vector<Placement> placed = place(kernel).instructions;
+  for (const Store& store : kernel.stores) {
+    ensure(store.binding < std::ssize(kernel.bindings) && kernel.bindings[store.binding].written,
+           "a store has a writable binding");
+    ensure(store.per_column || !placed[store.value].per_column, "a value stored once a row is the same along it");
+    ensure(ends_inside(kernel, store.index, store.binding, kernel.instructions[store.value].dtype),
+           "a store stays inside its buffer");
+    for (const Instruction& load : kernel.instructions) {
+      ensure(load.kind != InstructionKind::Load || load.source != store.binding || load.index == store.index,
+             "a buffer is overwritten only where it was just read");
+    }
+  }
+}
+
+std::string describe_loops(const Kernel& kernel) {
+  const Schedule& schedule = kernel.schedule;
+  std::string text;
+  if (kernel.skeleton == Skeleton::Map) {
+    text = cat("Map over ", kernel.rows, " elements, in groups of ", schedule.group_size);
+    if (schedule.tile_stride != 0) text += ", tiled";
+  } else {
+    text = cat("Row over ", kernel.rows, " rows of ", kernel.span, ", ", schedule.team, " of ",
+               schedule.group_size, " invocations to ", schedule.across ? "four rows" : "a row");
+    if (schedule.kept_vectors != 0) append(text, ", keeping ", schedule.kept_vectors, " vectors in registers");
+    if (schedule.blocked) text += ", in blocks";
+  }
+  return text;
+}
+
+std::string describe_origin(const Kernel& kernel) {
+  std::array<int, kOps.size()> counts{};
+  for (const Op op : kernel.origin) ++counts[static_cast<std::size_t>(op)];
+  std::string text;
+  for (const Op op : kernel.origin) {
+    const int count = std::exchange(counts[static_cast<std::size_t>(op)], 0);
+    if (count > 0) append(text, text.empty() ? "" : ", ", info(op).name);
+    if (count > 1) append(text, " (", count, ")");
+  }
+  return text;
+}
+
+std::string describe(const Kernel& kernel) {
+  std::string text = cat("  ", describe_loops(kernel), "\n");
+  if (kernel.span != kernel.columns) {
+    append(text, "  columns from ", kernel.indices.describe(kernel.first_column), " below ", kernel.columns, "\n");
+  }
+  for (std::size_t id = 0; id < kernel.bindings.size(); ++id) {
+    const Binding& binding = kernel.bindings[id];
+    append(text, "  binding", id, " = buffer ", binding.buffer, binding.read ? ", read" : "",
+           binding.written ? ", written\n" : "\n");
+  }
+  text += kernel.indices.describe_atoms();
+  for (std::size_t id = 0; id < kernel.instructions.size(); ++id) {
+    const Instruction& instruction = kernel.instructions[id];
+    append(text, "  $", id, ": ", instruction.dtype, " = ", describe(kernel, instruction), "\n");
+  }
+  for (const Store& store : kernel.stores) {
+    append(text, "  binding", store.binding, "[", kernel.indices.describe(store.index), "] = $", store.value, "\n");
+  }
+  return text;
+}
+
+}  // namespace vkfuse::detail

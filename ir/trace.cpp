@@ -1,0 +1,208 @@
+#include "ir/trace.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "absl/strings/str_join.h"
+#include "ir/diagnostics.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+using Source = Operand::Source;
+
+std::array<std::span<const std::byte>, 6> parts(const Trace& trace) {
+  const auto bytes = [](const auto& items) { return std::as_bytes(std::span(items)); };
+  return {bytes(trace.operations), bytes(trace.held),    bytes(trace.inputs),
+          bytes(trace.storages),   bytes(trace.scalars), bytes(trace.words)};
+}
+
+std::span<const Operand> operands(const OperationDescription& operation) {
+  return std::span(operation.operands).first(static_cast<std::size_t>(info(operation.op).arity));
+}
+
+bool broadcasts(const Shape& from, const Shape& to) {
+  if (from.size() > to.size()) return false;
+  return std::equal(from.begin(), from.end(), to.end() - from.size(),
+                    [](std::int64_t a, std::int64_t b) { return a == 1 || a == b; });
+}
+
+// Whether the result's shape follows from the operands' and the attributes.
+bool shape_fits(const Trace& trace, const OperationDescription& operation) {
+  const Shape shape = trace.shape(operation);
+  const auto attributes = trace.attributes(operation);
+  if (operation.op == Op::Iota) return true;
+  const Shape from = trace.shape(operation.operands[0]);
+  const std::size_t rank = from.size();
+  const auto each_axis = [&](std::size_t attribute_count, auto holds) {
+    bool fits = shape.size() == rank && attributes.size() == attribute_count;
+    for (std::size_t axis = 0; fits && axis < rank; ++axis) fits = holds(axis);
+    return fits;
+  };
+
+  if (info(operation.op).op_class == OpClass::Reduction) {
+    if (attributes.size() != 1) return false;
+    std::int64_t kept = 1;
+    for (std::size_t axis = 0; axis < rank; ++axis) kept *= has_axis(attributes[0], axis) ? 1 : from[axis];
+    return kept == element_count(shape);
+  }
+  switch (operation.op) {
+    case Op::Reshape: return element_count(from) == element_count(shape);
+    case Op::Permute:
+      return each_axis(rank, [&](std::size_t axis) {
+        const auto found = std::ranges::find(attributes, static_cast<std::int64_t>(axis));
+        return found != attributes.end() &&
+               shape[static_cast<std::size_t>(found - attributes.begin())] == from[axis];
+      });
+    case Op::Slice:
+      return each_axis(2 * rank, [&](std::size_t axis) {
+        const std::int64_t first = attributes[axis];
+        const std::int64_t last = first + ((shape[axis] - 1) * attributes[rank + axis]);
+        return std::min(first, last) >= 0 && std::max(first, last) < from[axis];
+      });
+    case Op::Pad:
+      return each_axis(rank, [&](std::size_t axis) {
+        return attributes[axis] >= 0 && attributes[axis] + from[axis] <= shape[axis];
+      });
+    case Op::Concat: {
+      const Shape second = trace.shape(operation.operands[1]);
+      return second.size() == rank && each_axis(1, [&](std::size_t axis) {
+               return std::cmp_equal(axis, attributes[0])
+                          ? shape[axis] == from[axis] + second[axis]
+                          : shape[axis] == from[axis] && shape[axis] == second[axis];
+             });
+    }
+    default:
+      return std::ranges::all_of(operands(operation),
+                                 [&](Operand operand) { return broadcasts(trace.shape(operand), shape); });
+  }
+}
+
+bool types_fit(const Trace& trace, const OperationDescription& operation) {
+  if (operation.op == Op::Cast) return true;
+  if (operation.op == Op::Iota) return operation.dtype == int32;
+  std::span<const Operand> alike = operands(operation);
+  if (operation.op == Op::Where) {
+    if (trace.dtype(alike[0]) != bool_) return false;
+    alike = alike.subspan(1);
+  }
+  const DType dtype = trace.dtype(alike[0]);
+  DType result = is_arg_reduction(operation.op) ? int32 : dtype;
+  if (info(operation.op).op_class == OpClass::Comparison) result = bool_;
+  return operation.dtype == result && (info(dtype).kind & info(operation.op).kinds) != 0 &&
+         std::ranges::all_of(alike, [&](Operand operand) { return trace.dtype(operand) == dtype; });
+}
+
+std::string name(Operand operand) {
+  constexpr std::array kPrefixes = {"?", "%", "input", "scalar"};
+  return cat(kPrefixes[static_cast<std::size_t>(operand.source())], operand.slot());
+}
+
+}  // namespace
+
+Shape Trace::shape(const OperationDescription& operation) const {
+  return Shape(std::span(words).subspan(operation.first_word, operation.rank));
+}
+
+Shape Trace::shape(Operand operand) const {
+  if (operand.source() == Source::Result) return shape(operations[operand.slot()]);
+  if (operand.source() != Source::Input) return {};
+  const InputDescription& input = inputs[operand.slot()];
+  return Shape(std::span(words).subspan(input.first_word, input.rank));
+}
+
+DType Trace::dtype(Operand operand) const {
+  if (operand.source() == Source::Result) return operations[operand.slot()].dtype;
+  return operand.source() == Source::Input ? inputs[operand.slot()].dtype : scalars[operand.slot()];
+}
+
+std::span<const std::int64_t> Trace::attributes(const OperationDescription& operation) const {
+  return std::span(words).subspan(operation.first_word + operation.rank, operation.attribute_count);
+}
+
+Layout Trace::layout(const InputDescription& input) const {
+  const auto rest = std::span(words).subspan(input.first_word + input.rank);
+  Layout layout{.offset = rest[input.rank], .strides = {}};
+  std::ranges::copy(rest.first(input.rank), layout.strides.begin());
+  return layout;
+}
+
+void Trace::clear() {
+  operations.clear();
+  held.clear();
+  inputs.clear();
+  storages.clear();
+  scalars.clear();
+  words.clear();
+}
+
+std::size_t Trace::bytes() const {
+  std::size_t total = 0;
+  for (const auto part : parts(*this)) total += part.size();
+  return total;
+}
+
+bool operator==(const Trace& a, const Trace& b) {
+  return std::ranges::equal(parts(a), parts(b), [](auto x, auto y) {
+    return x.size() == y.size() && (x.empty() || std::memcmp(x.data(), y.data(), x.size()) == 0);
+  });
+}
+
+std::uint64_t fingerprint(const Trace& trace) {
+  // Not chained through the seed: for long inputs a seed costs XXH3 a fresh secret.
+  std::array<std::uint64_t, 6> hashes{};
+  std::ranges::transform(parts(trace), hashes.begin(),
+                         [](auto part) { return XXH3_64bits(part.data(), part.size()); });
+  return XXH3_64bits(hashes.data(), sizeof(hashes));
+}
+
+void verify(const Trace& trace) {
+  ensure(trace.held.size() == trace.operations.size(), "each operation is held or not");
+  for (std::size_t slot = 0; slot < trace.inputs.size(); ++slot) {
+    const InputDescription& input = trace.inputs[slot];
+    ensure(input.storage < trace.storages.size(), "an input has a storage");
+    const Shape shape = trace.shape(Operand(Source::Input, slot));
+    const Layout layout = trace.layout(input);
+    std::int64_t first = layout.offset;
+    std::int64_t last = layout.offset;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      (layout.strides[axis] < 0 ? first : last) += layout.strides[axis] * (shape[axis] - 1);
+    }
+    ensure(first >= 0 && last * info(input.dtype).bytes < trace.storages[input.storage].bytes,
+           "an input lies inside its storage");
+  }
+  for (std::size_t slot = 0; slot < trace.operations.size(); ++slot) {
+    const OperationDescription& operation = trace.operations[slot];
+    const std::array<std::size_t, 4> slots = {0, slot, trace.inputs.size(), trace.scalars.size()};
+    for (const Operand operand : operands(operation)) {
+      ensure(operand.slot() < slots[static_cast<std::size_t>(operand.source())], "operands precede their use");
+    }
+    ensure(element_count(trace.shape(operation)) > 0, "no result is empty");
+    ensure(types_fit(trace, operation), "an operation's types follow the op table");
+    ensure(shape_fits(trace, operation), "an operation's shape follows from its operands'");
+  }
+}
+
+std::string describe(const Trace& trace) {
+  std::string text;
+  for (std::size_t slot = 0; slot < trace.inputs.size(); ++slot) {
+    const InputDescription& input = trace.inputs[slot];
+    const Layout layout = trace.layout(input);
+    const Operand operand(Source::Input, slot);
+    append(text, "  ", name(operand), " = ", input.dtype, trace.shape(operand), " in buffer ", input.storage,
+           " at ", layout.offset, ", strides ", Shape(std::span(layout.strides).first(input.rank)),
+           trace.storages[input.storage].overwritable != 0 ? ", overwritable\n" : "\n");
+  }
+  for (std::size_t slot = 0; slot < trace.operations.size(); ++slot) {
+    const OperationDescription& operation = trace.operations[slot];
+    append(text, "  %", slot, " = ", info(operation.op).name, " ", operation.dtype, trace.shape(operation));
+    for (const Operand operand : operands(operation)) append(text, " ", name(operand));
+    if (operation.attribute_count > 0) append(text, " {", absl::StrJoin(trace.attributes(operation), ", "), "}");
+    text += trace.held[slot] != 0 ? ", held\n" : "\n";
+  }
+  return text;
+}
+
+}  // namespace vkfuse::detail

@@ -1,0 +1,49 @@
+#include "runtime/runtime.hpp"
+
+#include <utility>
+
+namespace vkfuse {
+namespace detail {
+
+Runtime::Runtime(std::unique_ptr<Backend> backend, bool fusion, std::int64_t memory_budget)
+    : backend_(std::move(backend)),
+      limits_(backend_->limits()),
+      fusion_(fusion),
+      memory_(*backend_, memory_budget),
+      streams_(*this) {}
+
+std::shared_ptr<const Executable> Runtime::executable_for(const Trace& trace, Stats& stats) {
+  const std::uint64_t hash = fingerprint(trace);
+  std::shared_ptr<const Executable> executable = plans_.find(trace, hash);
+  if (executable != nullptr) {
+    ++stats.plan_hits;
+    return executable;
+  }
+  ++stats.plan_misses;
+  executable = backend_->prepare(trace, {.fusion = fusion_});
+  plans_.insert(trace, hash, executable);
+  return executable;
+}
+
+void Runtime::synchronize() {
+  retry_when_out_of_memory([this] { streams_.for_each([](Stream& stream) { stream.drain(); }); });
+  backend_->wait();
+}
+
+Stats Runtime::stats() const {
+  Stats stats;
+  streams_.for_each([&](Stream& stream) { stream.report(stats); });
+  memory_.report(stats);
+  backend_->report(stats);
+  return stats;
+}
+
+}  // namespace detail
+
+const DeviceInfo& Device::info() const { return runtime_->backend().info(); }
+
+void Device::synchronize() const { runtime_->synchronize(); }
+
+Stats Device::stats() const { return runtime_->stats(); }
+
+}  // namespace vkfuse

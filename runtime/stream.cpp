@@ -1,0 +1,142 @@
+#include "runtime/stream.hpp"
+
+#include <algorithm>
+
+#include "absl/cleanup/cleanup.h"
+#include "runtime/runtime.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+constexpr std::int64_t kPinnedBytesCap = std::int64_t{256} << 20;
+
+}  // namespace
+
+Stream::Stream(Runtime& runtime)
+    : runtime_(&runtime),
+      pinned_bytes_cap_(std::min(kPinnedBytesCap, runtime.memory().budget() / 4)),
+      window_(runtime.memory()) {}
+
+// The value stays on the free list until `commit`, so that a failure in between leaks nothing.
+Value& Stream::next_value(const ValueType& type) {
+  if (free_values_ == nullptr) {
+    free_values_ = &values_.emplace_back();
+    free_values_->runtime = runtime_;
+    free_values_->home = this;
+  }
+  static_cast<ValueType&>(*free_values_) = type;
+  return *free_values_;
+}
+
+Value* Stream::commit(Value& value, bool pending, Storage* storage) noexcept {
+  free_values_ = value.next_free;
+  value.handles.store(1, std::memory_order_relaxed);
+  value.pending.store(pending, std::memory_order_relaxed);
+  value.storage = storage;
+  if (live_values_++ == 0) keep_open_ = runtime_->weak_from_this().lock();
+  return &value;
+}
+
+Value* Stream::record(Op op, const ValueType& type, std::span<const Argument> arguments,
+                      std::span<const std::int64_t> attributes) {
+  std::unique_lock lock(mutex_);
+  if (cutter_.should_cut(op, window_.size()) || window_.pins_more_than(pinned_bytes_cap_)) [[unlikely]] {
+    do {  // more than once only if a thread that is ending shares this stream with its successor
+      lock.unlock();
+      runtime_->retry_when_out_of_memory([this] { drain(); });
+      lock.lock();
+    } while (window_.size() == Window::kCapacity);
+    cutter_.restart();
+  }
+  Value& value = next_value(type);
+  window_.append(op, value, arguments, attributes);
+  ++stats_.ops;
+  return commit(value, true, nullptr);
+}
+
+Value* Stream::adopt(const ValueType& type, Storage* storage) {
+  const std::scoped_lock lock(mutex_);
+  Value& value = next_value(type);
+  value.layout = type.size == 0 ? Layout{} : dense_layout(type.shape);
+  return commit(value, false, storage);
+}
+
+void Stream::recycle(Value& value) noexcept {
+  std::shared_ptr<Runtime> last;  // outlives the lock, which is part of what it may destroy
+  const std::scoped_lock lock(mutex_);
+  if (value.pending.load(std::memory_order_relaxed)) {
+    window_.forget(value.slot);
+  } else {
+    runtime_->memory().release(value.storage);
+  }
+  cutter_.note_dropped_tensor();
+  value.next_free = std::exchange(free_values_, &value);
+  if (--live_values_ == 0) last = std::move(keep_open_);
+}
+
+void Stream::drain() {
+  const std::scoped_lock lock(mutex_);
+  if (window_.size() == 0) return;
+  run(window_.sample());
+  window_.clear();
+}
+
+void Stream::materialize(const Value& value) {
+  if (!value.pending.load(std::memory_order_acquire)) return;
+  if (fits_in_memory([this] { drain(); })) return;
+  runtime_->streams().drain_what_fits();
+  drain_alone(value);
+}
+
+// A result that is too large for the memory must not keep its neighbours from being read. The operations
+// stay in the window, for the other results that need them.
+void Stream::drain_alone(const Value& value) {
+  const std::scoped_lock lock(mutex_);
+  if (!value.pending.load(std::memory_order_relaxed)) return;
+  Trace trace = window_.sample();
+  std::ranges::fill(trace.held, 0);
+  trace.held[value.slot] = 1;
+  for (StorageDescription& storage : trace.storages) storage.overwritable = 0;
+  run(trace);
+  window_.forget(value.slot);
+}
+
+void Stream::run(const Trace& trace) {
+  const std::shared_ptr<const Executable> executable = runtime_->executable_for(trace, stats_);
+  const ExecutionPlan& plan = executable->plan;
+  Memory& memory = runtime_->memory();
+
+  const std::span<Storage* const> inputs = window_.storages();
+  buffers_.reserve(inputs.size() + plan.allocations.size());
+  buffers_.assign(inputs.begin(), inputs.end());
+  const absl::Cleanup release_allocations = [&] {
+    for (Storage* buffer : std::span(buffers_).subspan(inputs.size())) memory.release(buffer);
+  };
+  for (const std::int64_t bytes : plan.allocations) buffers_.push_back(memory.allocate(bytes));
+  runtime_->backend().run(*executable, buffers_, window_.scalars());
+
+  for (const PlannedResult& result : plan.results) {
+    Value& value = window_.result(static_cast<std::size_t>(result.operation));
+    value.storage = Memory::retain(buffers_[result.buffer]);
+    value.layout = result.layout;
+    value.pending.store(false, std::memory_order_release);
+  }
+  stats_.kernels += plan.kernels.size();
+  stats_.bytes_moved += static_cast<std::uint64_t>(plan.bytes_moved);
+}
+
+Trace Stream::peek() {
+  const std::scoped_lock lock(mutex_);
+  return window_.sample();
+}
+
+void Stream::report(Stats& stats) {
+  const std::scoped_lock lock(mutex_);
+  stats.ops += stats_.ops;
+  stats.plan_hits += stats_.plan_hits;
+  stats.plan_misses += stats_.plan_misses;
+  stats.kernels += stats_.kernels;
+  stats.bytes_moved += stats_.bytes_moved;
+}
+
+}  // namespace vkfuse::detail

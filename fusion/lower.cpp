@@ -13,24 +13,28 @@ namespace {
 
 using Kind = Instruction::Kind;
 
+// Coordinates stay in the tasks' own terms, so that they simplify exactly as they did when the tasks were
+// chosen. Only the indices that end up in instructions are carried into the kernel's rows and columns.
 class KernelBuilder {
  public:
-  KernelBuilder(const Graph& graph, const Tasks& tasks, const Group& group)
+  KernelBuilder(const Graph& graph, Tasks& tasks, const Group& group)
       : graph_(&graph), tasks_(&tasks), group_(&group) {
     kernel_.rows = group.extent;
     if (group.geometry) {
       enter_rows(*group.geometry);
     } else {
-      row_ = position_ = pool().variable(kRowVariable, group.extent);
-      kernel_.first_column = pool().constant(0);
+      kernel_.row = position_ = pool().variable(kRowVariable, group.extent);
+      kernel_.first_column = kernel_.column = pool().constant(0);
     }
   }
 
   void add(const Task& task, bool stored) {
     const Node& node = graph_->nodes[task.node];
     const bool per_element = !task.reduces && task.extent == group_->extent;
-    const Index position = per_element ? position_ : row_;
-    const int value = task.reduces ? reduce(task.node) : compute({task.node, pool().unflatten(position, node.shape)}, false);
+    const Index position = per_element ? position_ : kernel_.row;
+    to_kernel_.emplace(tasks_->indices, pool(), Coordinates{task.reduces ? position_ : position});
+    values_.clear();
+    const int value = task.reduces ? reduce(task.node) : compute(own_element(task.node), false);
     members_[task.node] = value;
     if (!stored) return;
 
@@ -52,6 +56,15 @@ class KernelBuilder {
  private:
   IndexPool& pool() { return kernel_.indices; }
 
+  Element own_element(int id) {
+    const Node& node = graph_->nodes[id];
+    return {id, tasks_->indices.unflatten(tasks_->indices.variable(0, node.size()), node.shape)};
+  }
+
+  Index address(const Element& element, const Layout& layout) {
+    return (*to_kernel_)(tasks_->indices.address(element.coordinates, layout));
+  }
+
   void enter_rows(const RowGeometry& geometry) {
     kernel_.skeleton = Skeleton::Row;
     kernel_.schedule = geometry.schedule();
@@ -60,13 +73,13 @@ class KernelBuilder {
     kernel_.span = geometry.span;
 
     // Parts are numbered as `split_reductions` lays their results out.
-    row_ = pool().variable(kRowVariable, kernel_.rows);
+    kernel_.row = pool().variable(kRowVariable, kernel_.rows);
     const bool across = geometry.across;
     const Coordinates split = pool().unflatten(
-        row_, across ? Shape{geometry.parts(), geometry.rows} : Shape{geometry.rows, geometry.parts()});
+        kernel_.row, across ? Shape{geometry.parts(), geometry.rows} : Shape{geometry.rows, geometry.parts()});
     kernel_.first_column = pool().affine(split[across ? 0 : 1], geometry.span);
-    column_ = pool().variable(kColumnVariable, geometry.columns);
-    position_ = geometry.position(pool(), split[across ? 1 : 0], column_);
+    kernel_.column = pool().variable(kColumnVariable, geometry.columns);
+    position_ = geometry.position(pool(), split[across ? 1 : 0], kernel_.column);
   }
 
   int emit(const Instruction& instruction) {
@@ -99,7 +112,7 @@ class KernelBuilder {
                          .dtype = node.dtype,
                          .speculative = speculative,
                          .source = binding,
-                         .index = pool().address(element.coordinates, layout)});
+                         .index = address(element, layout)});
     loaded_elements_[id] = node.size();
     return id;
   }
@@ -121,10 +134,10 @@ class KernelBuilder {
     if (node.kind == Node::Kind::Scalar) return emit({.kind = Kind::Scalar, .dtype = node.dtype, .source = node.slot});
     origin_.push_back(element.node);
     if (node.op == Op::Iota) {
-      return emit({.kind = Kind::Position, .dtype = int32, .index = pool().flatten(element.coordinates, node.shape)});
+      return emit({.kind = Kind::Position, .dtype = int32, .index = address(element, dense_layout(node.shape))});
     }
 
-    const Accesses needed = accesses(*graph_, element, pool());
+    const Accesses needed = accesses(*graph_, element, tasks_->indices);
     absl::InlinedVector<int, kMaxUnrolledColumns> operands;
     for (const Element& operand : needed.elements) {
       operands.push_back(value(operand, speculative || !needed.conditions.empty()));
@@ -139,7 +152,7 @@ class KernelBuilder {
   int all(const Accesses& needed) {
     int result = -1;
     for (const auto& [index, bound] : needed.conditions) {
-      const int inside = emit({.kind = Kind::Inside, .dtype = bool_, .index = index, .bound = bound});
+      const int inside = emit({.kind = Kind::Inside, .dtype = bool_, .index = (*to_kernel_)(index), .bound = bound});
       result = result < 0 ? inside : apply(Op::BitwiseAnd, bool_, {result, inside, -1});
     }
     return result;
@@ -159,11 +172,10 @@ class KernelBuilder {
     origin_.push_back(id);
     Instruction instruction{.kind = Kind::Reduce, .dtype = node.dtype, .op = node.op};
     for (std::size_t k = 0; k < node.operands.size(); ++k) {
-      const int operand = node.operands[k];
-      instruction.operands[k] = value({operand, pool().unflatten(position_, graph_->nodes[operand].shape)}, false);
+      instruction.operands[k] = value(own_element(node.operands[k]), false);
     }
     if (is_arg_reduction(node.op) && node.operands.size() == 1) {
-      instruction.operands[1] = emit({.kind = Kind::Position, .dtype = int32, .index = column_});
+      instruction.operands[1] = emit({.kind = Kind::Position, .dtype = int32, .index = kernel_.column});
     }
     return emit(instruction);
   }
@@ -192,13 +204,12 @@ class KernelBuilder {
   }
 
   const Graph* graph_;
-  const Tasks* tasks_;
+  Tasks* tasks_;
   const Group* group_;
   Kernel kernel_;
-  Index row_{};
-  Index column_{};
   Index position_{};  // row-major, among the group's `extent`
 
+  std::optional<Substitution> to_kernel_;  // from the position of the task being added
   absl::flat_hash_map<int, int> members_;  // the instruction for each task's node
   absl::flat_hash_map<Element, int> values_;
   absl::flat_hash_map<Instruction, int> emitted_;
@@ -208,7 +219,7 @@ class KernelBuilder {
 
 }  // namespace
 
-std::vector<Kernel> lower(const Graph& graph, const Tasks& tasks, const Partition& groups) {
+std::vector<Kernel> lower(const Graph& graph, Tasks& tasks, const Partition& groups) {
   std::vector<Kernel> kernels;
   kernels.reserve(groups.groups.size());
   for (const Group& group : groups.groups) {

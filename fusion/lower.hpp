@@ -7,6 +7,6 @@
 namespace vkfuse::detail {
 
 /// Turns each group into a kernel. Its bindings name `Graph::source`s until memory is assigned.
-std::vector<Kernel> lower(const Graph& graph, const Tasks& tasks, const Partition& groups);
+std::vector<Kernel> lower(const Graph& graph, Tasks& tasks, const Partition& groups);
 
 }  // namespace vkfuse::detail

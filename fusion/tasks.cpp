@@ -48,7 +48,7 @@ class TaskChooser {
   struct State {
     bool held = false;
     double cost = 0;  // of one element, if everything under it that can be recomputed is
-    int source = -1;  // the memory that it would be read from, looking through views; -1 for none
+    int source = -1;  // the memory that it would be read from, looking through strides; -1 for none
     std::vector<Demand> demands;
   };
   // For each source that a task may have to bind, the wanted elements that lead to it.
@@ -71,7 +71,7 @@ class TaskChooser {
       state.source = graph_->source(id);
     } else if (each.is(OpClass::View)) {
       state.cost = states_[each.operands[0]].cost;
-      state.source = states_[each.operands[0]].source;
+      state.source = each.op == Op::Reshape ? graph_->source(id) : states_[each.operands[0]].source;
     } else if (each.kind == Node::Kind::Operation) {
       state.cost = info(each.op).cost;
       for (const int* operand = each.operands.begin(); operand != each.operands.end(); ++operand) {
@@ -126,8 +126,8 @@ class TaskChooser {
   // The limit that a task would pass if it recomputed this node. One binding is left for the task's result.
   [[nodiscard]] std::optional<CutReason> limit_reached(int id) const {
     const Node& each = node(id);
-    const bool view = each.is(OpClass::View);
-    if (view && (each.op != Op::Reshape || storage_bytes(each.dtype, each.size()) > limits_->max_tensor_bytes)) {
+    // Strides cost nothing, and a view may be larger than any buffer.
+    if (instruction_count(each) == 0 || storage_bytes(each.dtype, each.size()) > limits_->max_tensor_bytes) {
       return std::nullopt;
     }
     const std::vector<Demand>& demands = states_[id].demands;
@@ -135,17 +135,14 @@ class TaskChooser {
       const int copies = static_cast<int>(std::ranges::count(demands, demand.task, &Demand::task));
       const Sources& sources = sources_[demand.task];
       const int size = result_.tasks[demand.task].size + (copies * instruction_count(each));
-      // A reshape of a scalar, or one of several views of a value, would need a binding if it were stored.
-      const auto own = sources.find(states_[id].source);
-      const bool frees_binding = own != sources.end() && own->second == copies;
-      if (size > kMaxKernelSize && (!view || frees_binding)) return CutReason::KernelTooLarge;
+      if (size > kMaxKernelSize) return CutReason::KernelTooLarge;
 
       absl::InlinedVector<int, 3> added;
       for (const int operand : each.operands) {
         const int source = states_[operand].source;
         if (source >= 0 && !sources.contains(source) && std::ranges::count(added, source) == 0) added.push_back(source);
       }
-      if (!view && std::cmp_greater(sources.size() + added.size(), limits_->max_bindings)) {
+      if (std::cmp_greater(sources.size() + added.size(), limits_->max_bindings)) {
         return CutReason::TooManyBindings;
       }
     }

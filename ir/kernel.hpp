@@ -111,6 +111,8 @@ struct Kernel {
   Index first_column{};
 
   IndexPool indices;
+  Index row{};  ///< The two variables.
+  Index column{};
   std::vector<Binding> bindings;
   std::vector<Instruction> instructions;
   std::vector<Store> stores;

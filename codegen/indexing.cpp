@@ -1,0 +1,109 @@
+#include "codegen/indexing.hpp"
+
+#include <bit>
+#include <cstdlib>
+
+#include "ir/kernel.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+using AtomKind = IndexPool::Atom::Kind;
+
+std::string plus_literal(const std::string& text, std::int64_t offset) {
+  if (offset == 0) return text;
+  return cat(text, offset > 0 ? " + " : " - ", std::abs(offset), "u");
+}
+
+}  // namespace
+
+Index Indexing::variable(const std::string& name, std::int64_t extent, std::int64_t step, Spread spread) {
+  variables_.push_back({name, step, spread});
+  return pool_.affine(pool_.variable(static_cast<int>(variables_.size()) - 1, extent), step);
+}
+
+std::string Indexing::text(Index index) {
+  const IndexPool::Sum sum = pool_.sum(index);
+  const Index linear = pool_.affine(index, 1, -sum.constant);
+  const std::string base = linear_text(sum);
+
+  // The lanes of a vector are a parameter apart from the base, and literals apart from each other.
+  std::int64_t& offset = last_offset_[linear];
+  if (std::abs(sum.constant - offset) >= kLanes) offset = sum.constant;
+  std::string shifted = base;
+  if (offset != 0) {
+    const std::string parameter = parameters_->size("offset", offset, static_cast<std::int64_t>(linear));
+    shifted = sum.terms.empty() ? parameter : out_->let("uint", "i", cat(base, " + ", parameter));
+  }
+  return out_->let("uint", "i", plus_literal(shifted, sum.constant - offset));
+}
+
+std::string Indexing::linear_text(const IndexPool::Sum& sum) {
+  std::string total;
+  for (const auto& [id, coefficient] : sum.terms) {
+    const IndexPool::Atom& atom = pool_.atom(id);
+    const std::int64_t step = atom.kind == AtomKind::Variable ? variables_[atom.variable].step : 1;
+    const std::int64_t magnitude = std::abs(coefficient);
+    std::string term = text(id);
+    if (magnitude != 1) {
+      const bool scheduled = magnitude == step || magnitude * kLanes == step;
+      append(term, " * ",
+             scheduled ? cat(magnitude, "u") : parameters_->size("stride", magnitude, static_cast<std::int64_t>(id)));
+    }
+    if (coefficient < 0) {
+      append(total, total.empty() ? "0u - " : " - ", term);
+    } else {
+      append(total, total.empty() ? "" : " + ", term);
+    }
+  }
+  return total.empty() ? "0u" : out_->let("uint", "i", total);
+}
+
+std::string Indexing::text(IndexPool::AtomId id) {
+  const IndexPool::Atom atom = pool_.atom(id);
+  if (atom.kind == AtomKind::Variable) return variables_[atom.variable].name;
+  const std::string key = cat("atom ", static_cast<int>(id));
+  if (const std::string* known = out_->recall(key)) return *known;
+
+  const std::string dividend = text(atom.dividend);
+  std::string result = quotient_text(dividend, atom);
+  if (atom.kind == AtomKind::Remainder) {
+    result = out_->let("uint", "i", cat(dividend, " - ", result, " * ", parameters_->size("divisor", atom.divisor)));
+  }
+  return out_->remember(key, result);
+}
+
+// Division by multiplication (Granlund and Montgomery, 1994): no device divides quickly. With a dividend
+// below 2^31 the sum cannot overflow.
+std::string Indexing::quotient_text(const std::string& dividend, const IndexPool::Atom& atom) {
+  out_->declare(
+      "uint quotient(uint n, uint magic, uint shift) {\n"
+      "  uint high, low;\n"
+      "  umulExtended(n, magic, high, low);\n"
+      "  return (high + n) >> shift;\n"
+      "}");
+  const auto divisor = static_cast<std::uint64_t>(atom.divisor);
+  const auto shift = static_cast<std::uint64_t>(std::bit_width(divisor - 1));
+  const std::uint64_t magic = ((((std::uint64_t{1} << shift) - divisor) << 32U) / divisor) + 1;
+  const std::string magic_name = parameters_->size("magic", static_cast<std::int64_t>(magic), atom.divisor);
+  const std::string shift_name = parameters_->size("shift", static_cast<std::int64_t>(shift), atom.divisor);
+  return out_->let("uint", "i", cat("quotient(", dividend, ", ", magic_name, ", ", shift_name, ")"));
+}
+
+std::optional<Index> Indexing::start_of_run(Index index) {
+  IndexPool::Sum rest = pool_.sum(index);
+  bool found = false;
+  for (auto& [id, coefficient] : rest.terms) {
+    const IndexPool::Atom& atom = pool_.atom(id);
+    if (atom.kind != AtomKind::Variable || variables_[atom.variable].spread != Spread::Lane) continue;
+    found = std::exchange(coefficient, 0) == 1;
+  }
+  if (!found) return std::nullopt;
+  const Index start = pool_.intern(rest);
+  for (int variable = 0; variable < std::ssize(variables_); ++variable) {
+    if (variables_[variable].spread != Spread::Uniform && pool_.uses(start, variable)) return std::nullopt;
+  }
+  return start;
+}
+
+}  // namespace vkfuse::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "codegen/parameters.hpp"
+#include "codegen/writer.hpp"
+#include "ir/index.hpp"
+
+namespace vkfuse::detail {
+
+/// Index arithmetic in GLSL, over the variables that a skeleton's loops define.
+class Indexing {
+ public:
+  /// How a variable differs between the invocations of a subgroup.
+  enum class Spread : std::uint8_t {
+    Uniform,  ///< Not at all.
+    Lane,     ///< It is the invocation's number in the subgroup.
+    Other,
+  };
+
+  Indexing(Writer& out, Parameters& parameters) : out_(&out), parameters_(&parameters) {}
+
+  IndexPool& pool() { return pool_; }
+
+  /// `name * step`, where `name` is a GLSL `uint` below `extent`. The step is part of the schedule, so it may
+  /// appear in the text.
+  Index variable(const std::string& name, std::int64_t extent, std::int64_t step, Spread spread);
+
+  /// Emits what is needed to compute `index`, and returns its name.
+  std::string text(Index index);
+
+  /// If neighbouring invocations of a subgroup have neighbouring values of `index`: the first one's.
+  std::optional<Index> start_of_run(Index index);
+
+ private:
+  struct Variable {
+    std::string name;
+    std::int64_t step;
+    Spread spread;
+  };
+
+  std::string text(IndexPool::AtomId id);
+  std::string linear_text(const IndexPool::Sum& sum);
+  std::string quotient_text(const std::string& dividend, const IndexPool::Atom& atom);
+
+  Writer* out_;
+  Parameters* parameters_;
+  IndexPool pool_;
+  std::vector<Variable> variables_;
+  absl::flat_hash_map<Index, std::int64_t> last_offset_;  // added to each sum of atoms
+};
+
+}  // namespace vkfuse::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "codegen/emitter.hpp"
+#include "codegen/operators.hpp"
+
+namespace vkfuse::detail {
+
+/// One element that an invocation works on.
+struct Point {
+  Coordinates variables;  ///< The kernel's row and column, in terms of the skeleton's variables.
+  bool spare = false;     ///< It may lie outside the kernel's loops, so its loads must be kept in bounds.
+};
+using Points = std::array<Point, kLanes>;
+
+/// A kernel's scalar instructions, evaluated at four points at once. What is the same at all four is computed
+/// once, and loads and stores that turn out to be neighbours become one.
+class VectorBody {
+ public:
+  /// With `shares_loads`, other bodies use the rest of each vector that this one takes an element from.
+  VectorBody(Emitter& emitter, const Points& points, bool shares_loads = false);
+
+  /// Emits an instruction and what it needs, unless that has been done or defined.
+  Lanes value(int id);
+  void define(int id, const Lanes& value) { values_[id] = value; }
+
+  /// The value of a kernel index, as `dtype` (int32, or bool for plain `uint`s).
+  Lanes position(Index index, DType dtype);
+  /// Whether it is below `bound`.
+  Lanes below(Index index, std::int64_t bound);
+
+  /// Emits a store, for the lanes where `valid` holds. Valid lanes come first, so a store of a whole vector
+  /// that has spare ones runs into the padding at the end of its buffer.
+  void store(const Store& store, const std::optional<Lanes>& valid);
+
+ private:
+  using Indices = std::array<Index, kLanes>;
+  // An element as a component of an aligned vector.
+  struct Slot {
+    Index vector;
+    int component;
+  };
+  using Slots = std::array<std::optional<Slot>, kLanes>;
+
+  Indices at_points(Index index);
+  Slots slots(const Indices& elements);
+  static bool is_whole_vector(const Slots& slots);
+  Lanes load(const Instruction& load);
+  std::string load_vector(const Instruction& load, Index vector, bool spare);
+  std::string clamp(const Instruction& load, Index index, bool spare, int elements_each);
+
+  Emitter* emitter_;
+  std::vector<Substitution> substitutions_;
+  std::array<bool, kLanes> spare_{};
+  bool shares_loads_;
+  std::vector<std::optional<Lanes>> values_;
+};
+
+}  // namespace vkfuse::detail

@@ -27,7 +27,8 @@ Device Device::open() { return default_device(); }
 
 Device Device::open(const DeviceOptions& options) {
   const detail::Settings settings = detail::resolve(options);
-  return Device(std::make_shared<detail::Runtime>(open_backend(settings), settings.fusion, settings.memory_budget));
+  return Device(
+      std::make_shared<detail::Runtime>(open_backend(settings), settings.fusion, settings.memory_budget));
 }
 
 Device default_device() {

@@ -28,7 +28,9 @@ std::string word(const char* name) {
   fail(ErrorCode::InvalidArgument, name, " is '", variable(name), "', but must be ", expected);
 }
 
-bool is_off(std::string_view value) { return value == "0" || value == "off" || value == "false" || value == "no"; }
+bool is_off(std::string_view value) {
+  return value == "0" || value == "off" || value == "false" || value == "no";
+}
 
 bool fusion_from_environment() {
   const std::string value = word("VKFUSE_FUSION");
@@ -58,7 +60,8 @@ std::uint64_t budget_from_environment() {
   const bool counted = absl::SimpleAtoi(value.substr(0, digits), &count) && count > 0;
   for (std::size_t power = 0; counted && power < kUnits.size(); ++power) {
     const std::uint64_t scale = std::uint64_t{1} << (10 * power);
-    if (unit == kUnits[power][0] || unit == kUnits[power][1]) return std::min(count, kNoBudget / scale) * scale;
+    if (unit == kUnits[power][0] || unit == kUnits[power][1])
+      return std::min(count, kNoBudget / scale) * scale;
   }
   fail_variable("VKFUSE_MEMORY_BUDGET", "a whole number of bytes, KiB, MiB or GiB, such as 512MiB");
 }

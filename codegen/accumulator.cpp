@@ -2,7 +2,8 @@
 
 namespace vkfuse::detail {
 
-Accumulator::Accumulator(Emitter& emitter, const Instruction& reduction) : emitter_(&emitter), op_(reduction.op) {
+Accumulator::Accumulator(Emitter& emitter, const Instruction& reduction)
+    : emitter_(&emitter), op_(reduction.op) {
   const DType dtype = emitter.kernel->instructions[reduction.operands[0]].dtype;
   start_ = {identity(op_, dtype)};
   if (is_arg_reduction(op_)) start_.push_back(identity(Op::Min, int32));
@@ -60,7 +61,8 @@ Accumulator::State Accumulator::combine(const State& a, const State& b) {
     tied = test(Op::BitwiseOr, tied, test(Op::BitwiseAnd, a_nan, b_nan));
   }
   const Lanes take = test(Op::BitwiseOr, better, test(Op::BitwiseAnd, tied, test(Op::Less, b[1], a[1])));
-  return {apply(out, Op::Where, a[0].dtype, {take, b[0], a[0]}), apply(out, Op::Where, int32, {take, b[1], a[1]})};
+  return {apply(out, Op::Where, a[0].dtype, {take, b[0], a[0]}),
+          apply(out, Op::Where, int32, {take, b[1], a[1]})};
 }
 
 // The value of the invocation whose number differs by the bit `distance`. Like every known driver, this takes
@@ -90,7 +92,8 @@ Lanes Accumulator::finish() {
     // Once the total is infinite, the error is NaN.
     const Lanes size = apply(out, Op::Abs, error_.dtype, {error_});
     const Lanes finite = apply(out, Op::Less, bool_, {size, identity(Op::Min, error_.dtype)});
-    state = {apply(out, Op::Where, total_.dtype, {finite, apply(out, Op::Add, total_.dtype, {total_, error_}), total_})};
+    state = {apply(out, Op::Where, total_.dtype,
+                   {finite, apply(out, Op::Add, total_.dtype, {total_, error_}), total_})};
   }
 
   if (!schedule.across) {

@@ -15,7 +15,8 @@ namespace vkfuse::detail {
 class Buffers {
  public:
   /// Adds the descriptors to `shader`.
-  Buffers(const Kernel& kernel, const DeviceLimits& limits, Writer& out, Parameters& parameters, Shader& shader);
+  Buffers(const Kernel& kernel, const DeviceLimits& limits, Writer& out, Parameters& parameters,
+          Shader& shader);
 
   /// Whether `load_run` is to be used. It needs the invocations of a subgroup to know their numbers.
   static bool loads_runs(const DeviceLimits& limits);

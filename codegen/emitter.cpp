@@ -30,10 +30,12 @@ Index Emitter::invocation(std::int64_t count, std::int64_t step) {
   }
   const int lanes = limits->subgroup_size;
   out.require("GL_KHR_shader_subgroup_basic");
-  out.line("uint subgroup = group", group_size == lanes ? "" : cat(" * ", group_size / lanes, "u + gl_SubgroupID"), ";");
+  out.line("uint subgroup = group",
+           group_size == lanes ? "" : cat(" * ", group_size / lanes, "u + gl_SubgroupID"), ";");
   out.line("uint lane = gl_SubgroupInvocationID;");
   guard(cat("subgroup * ", lanes, "u + lane"));
-  const Index first = indexing.variable("subgroup", loose(ceil_div(count, lanes)), step * lanes, Spread::Uniform);
+  const Index first =
+      indexing.variable("subgroup", loose(ceil_div(count, lanes)), step * lanes, Spread::Uniform);
   return indexing.pool().add(first, indexing.variable("lane", lanes, step, Spread::Lane));
 }
 

@@ -11,14 +11,17 @@ namespace vkfuse::detail {
 /// What the parts of the generator share while they write one shader.
 struct Emitter {
   Emitter(const Kernel& of, const DeviceLimits& device)
-      : kernel(&of), limits(&device), indexing(out, parameters), buffers(of, device, out, parameters, shader) {}
+      : kernel(&of),
+        limits(&device),
+        indexing(out, parameters),
+        buffers(of, device, out, parameters, shader) {}
 
-  /// Lays `count` groups out in a grid, and declares `group` as this one's number. Returns whether the grid has
-  /// groups to spare.
+  /// Lays `count` groups out in a grid, and declares `group` as this one's number. Returns whether the grid
+  /// has groups to spare.
   bool launch(std::int64_t count);
 
-  /// Declares this invocation's number in the dispatch, returns if that is not below `count`, and gives `step`
-  /// times that number.
+  /// Declares this invocation's number in the dispatch, returns if that is not below `count`, and gives
+  /// `step` times that number.
   Index invocation(std::int64_t count, std::int64_t step);
 
   const Kernel* kernel;

@@ -48,7 +48,8 @@ std::string Indexing::linear_text(const IndexPool::Sum& sum) {
     if (magnitude != 1) {
       const bool scheduled = magnitude == step || magnitude * kLanes == step;
       append(term, " * ",
-             scheduled ? cat(magnitude, "u") : parameters_->size("stride", magnitude, static_cast<std::int64_t>(id)));
+             scheduled ? cat(magnitude, "u")
+                       : parameters_->size("stride", magnitude, static_cast<std::int64_t>(id)));
     }
     if (coefficient < 0) {
       append(total, total.empty() ? "0u - " : " - ", term);
@@ -68,7 +69,8 @@ std::string Indexing::text(IndexPool::AtomId id) {
   const std::string dividend = text(atom.dividend);
   std::string result = quotient_text(dividend, atom);
   if (atom.kind == AtomKind::Remainder) {
-    result = out_->let("uint", "i", cat(dividend, " - ", result, " * ", parameters_->size("divisor", atom.divisor)));
+    result = out_->let("uint", "i",
+                       cat(dividend, " - ", result, " * ", parameters_->size("divisor", atom.divisor)));
   }
   return out_->remember(key, result);
 }

@@ -61,8 +61,10 @@ void emit_tiled(Emitter& emitter) {
   const std::int64_t groups_across = ceil_div(width, std::int64_t{group_width} * kLanes);
   emitter.launch(groups_across * ceil_div(height, std::int64_t{group_height} * kLanes));
   const std::string across = emitter.parameters.size("across", groups_across);
-  out.line("uint x = group % ", across, " * ", group_width, "u + gl_LocalInvocationIndex % ", group_width, "u;");
-  out.line("uint y = group / ", across, " * ", group_height, "u + gl_LocalInvocationIndex / ", group_width, "u;");
+  out.line("uint x = group % ", across, " * ", group_width, "u + gl_LocalInvocationIndex % ", group_width,
+           "u;");
+  out.line("uint y = group / ", across, " * ", group_height, "u + gl_LocalInvocationIndex / ", group_width,
+           "u;");
   const std::string blocks_across = emitter.parameters.size("width", ceil_div(width, kLanes));
   const std::string blocks_down = emitter.parameters.size("height", ceil_div(height, kLanes));
   out.line("if (x >= ", blocks_across, " || y >= ", blocks_down, ") return;");
@@ -71,7 +73,8 @@ void emit_tiled(Emitter& emitter) {
   std::vector<VectorBody> bodies;
   for (const Index y : side_of_tile(emitter, "y", height)) {
     Points points;
-    for (int lane = 0; lane < kLanes; ++lane) points[lane].variables = {pool.add(pool.affine(y, width), xs[lane])};
+    for (int lane = 0; lane < kLanes; ++lane)
+      points[lane].variables = {pool.add(pool.affine(y, width), xs[lane])};
     bodies.emplace_back(emitter, points, /*shares_loads=*/true);
   }
   compute_and_store(kernel, bodies);

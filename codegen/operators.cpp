@@ -38,21 +38,24 @@ std::string call(Writer& out, const std::string& function, DType result, std::sp
     std::vector<std::string> formals;
     std::vector<std::string> calls;
     const auto formal = [](std::size_t k) { return std::string(1, static_cast<char>('a' + k)); };
-    for (std::size_t k = 0; k < operands.size(); ++k) formals.push_back(cat(glsl_type(operands[k].dtype, true), " ", formal(k)));
+    for (std::size_t k = 0; k < operands.size(); ++k)
+      formals.push_back(cat(glsl_type(operands[k].dtype, true), " ", formal(k)));
     for (int lane = 0; lane < kLanes; ++lane) {
       std::vector<std::string> actuals;
-      for (std::size_t k = 0; k < operands.size(); ++k) actuals.push_back(lane_of({formal(k), result, true}, lane).text);
+      for (std::size_t k = 0; k < operands.size(); ++k)
+        actuals.push_back(lane_of({formal(k), result, true}, lane).text);
       calls.push_back(cat(function, "(", absl::StrJoin(actuals, ", "), ")"));
     }
-    out.declare(cat(glsl_type(result, true), " ", function, "(", absl::StrJoin(formals, ", "), ") {\n  return ",
-                    construct(result, true, absl::StrJoin(calls, ", ")), ";\n}"));
+    out.declare(cat(glsl_type(result, true), " ", function, "(", absl::StrJoin(formals, ", "),
+                    ") {\n  return ", construct(result, true, absl::StrJoin(calls, ", ")), ";\n}"));
   }
   const auto text = [](std::string* joined, const Lanes& operand) { *joined += operand.text; };
   return cat(function, "(", absl::StrJoin(operands, ", ", text), ")");
 }
 
 std::string compare(const char* sign, const char* function, const Lanes& a, const Lanes& b) {
-  return a.wide ? cat("uvec4(", function, "(", a.text, ", ", b.text, "))") : cat("uint(", a.text, sign, b.text, ")");
+  return a.wide ? cat("uvec4(", function, "(", a.text, ", ", b.text, "))")
+                : cat("uint(", a.text, sign, b.text, ")");
 }
 
 std::string cast(Writer& out, DType to, const Lanes& x) {
@@ -155,7 +158,8 @@ std::string to_bits(const Lanes& value) {
 
 Lanes identity(Op reduction, DType dtype) {
   const Op op = combiner(reduction);
-  if (op == Op::Add || op == Op::Multiply) return {construct(dtype, false, op == Op::Add ? "0" : "1"), dtype, false};
+  if (op == Op::Add || op == Op::Multiply)
+    return {construct(dtype, false, op == Op::Add ? "0" : "1"), dtype, false};
   const bool lowest = op == Op::Maximum;
   if (is_float(dtype)) return from_bits(dtype, lowest ? "0xFF800000u" : "0x7F800000u", false);
   if (is_signed(dtype)) return from_bits(dtype, lowest ? "0x80000000u" : "0x7FFFFFFFu", false);

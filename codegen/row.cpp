@@ -58,17 +58,22 @@ class RowSkeleton {
     const std::string count = emitter_->parameters.size("count", slots);
     Indexing& indexing = emitter_->indexing;
     if (teams == 1) {
-      const bool is_subgroup = Buffers::loads_runs(*emitter_->limits) && schedule_.team == emitter_->limits->subgroup_size;
+      const bool is_subgroup =
+          Buffers::loads_runs(*emitter_->limits) && schedule_.team == emitter_->limits->subgroup_size;
       if (is_subgroup) out().require("GL_KHR_shader_subgroup_basic");
       if (spare_groups) out().line("if (group >= ", count, ") return;");
       out().line("uint member = ", is_subgroup ? "gl_SubgroupInvocationID;" : "gl_LocalInvocationIndex;");
-      member_ = indexing.variable("member", schedule_.team, columns_each(), is_subgroup ? Spread::Lane : Spread::Other);
+      member_ = indexing.variable("member", schedule_.team, columns_each(),
+                                  is_subgroup ? Spread::Lane : Spread::Other);
       return indexing.variable("group", loose(slots), rows_each, Spread::Uniform);
     }
 
-    // Neighbouring invocations read neighbouring vectors. A spare team stays for the barriers, on the last row.
+    // Neighbouring invocations read neighbouring vectors. A spare team stays for the barriers, on the last
+    // row.
     const int divisor = schedule_.across ? teams : schedule_.team;
-    const auto local = [&](bool inner) { return cat("gl_LocalInvocationIndex ", inner ? "% " : "/ ", divisor, "u"); };
+    const auto local = [&](bool inner) {
+      return cat("gl_LocalInvocationIndex ", inner ? "% " : "/ ", divisor, "u");
+    };
     out().line("uint member = ", local(!schedule_.across), ";");
     out().line("uint team = group * ", teams, "u + ", local(schedule_.across), ";");
     out().line("uint slot = min(team, ", count, " - 1u);");
@@ -81,14 +86,16 @@ class RowSkeleton {
     const int rows_each = schedule_.across ? kLanes : 1;
     const std::int64_t slots = ceil_div(kernel_->rows, rows_each);
     member_ = pool().constant(0);
-    const Index first = schedule_.team == 1 ? emitter_->invocation(slots, rows_each) : place_team(slots, rows_each);
+    const Index first =
+        schedule_.team == 1 ? emitter_->invocation(slots, rows_each) : place_team(slots, rows_each);
 
     const bool ragged = kernel_->rows % rows_each != 0;
     for (int lane = 0; lane < kLanes; ++lane) {
       const Index row = pool().affine(first, 1, lane % rows_each);
       row_points_[lane] = {{row, pool().constant(0)}, ragged && lane > 0};
     }
-    if (ragged) row_valid_ = both(row_valid_, VectorBody(*emitter_, row_points_).below(kernel_->row, kernel_->rows));
+    if (ragged)
+      row_valid_ = both(row_valid_, VectorBody(*emitter_, row_points_).below(kernel_->row, kernel_->rows));
   }
 
   [[nodiscard]] int columns_each() const { return schedule_.across ? 1 : kLanes; }
@@ -96,12 +103,14 @@ class RowSkeleton {
   // Member `m` of a team takes vectors `m`, `m + team`, and so on: vector `j` of its own share at a time.
   void place_columns() {
     const std::int64_t step = std::int64_t{schedule_.team} * columns_each();
-    vectors_ = std::max<std::int64_t>(vectors_per_invocation(kernel_->span, schedule_), schedule_.kept_vectors);
+    vectors_ =
+        std::max<std::int64_t>(vectors_per_invocation(kernel_->span, schedule_), schedule_.kept_vectors);
     if (schedule_.blocked) vectors_ = round_up(vectors_, kBlock);
     const bool even = vectors_ * step == kernel_->span && kernel_->columns % kernel_->span == 0;
     masked_ = !even || (!schedule_.large && step > 1);
 
-    const Index own = pool().add(member_, emitter_->indexing.variable("j", loose(vectors_), step, Spread::Uniform));
+    const Index own =
+        pool().add(member_, emitter_->indexing.variable("j", loose(vectors_), step, Spread::Uniform));
     for (int lane = 0; lane < kLanes; ++lane) {
       const Point& row = row_points_[lane];
       const Index first = Substitution(kernel_->indices, pool(), row.variables)(kernel_->first_column);
@@ -119,7 +128,8 @@ class RowSkeleton {
     if (schedule_.kept_vectors != 0) {
       open_unrolled_loop("j", schedule_.kept_vectors);
     } else if (schedule_.blocked) {
-      out().open("for (uint block = 0u; block < ", emitter_->parameters.size("turns", vectors_ / kBlock), "; ++block)");
+      out().open("for (uint block = 0u; block < ", emitter_->parameters.size("turns", vectors_ / kBlock),
+                 "; ++block)");
       open_unrolled_loop("k", kBlock);
       out().line("uint j = block * ", kBlock, "u + k;");
     } else {

@@ -12,7 +12,8 @@ void Writer::close() {
 }
 
 std::string Writer::let(const std::string& type, const char* prefix, const std::string& expression) {
-  const bool simple = std::ranges::all_of(expression, [](char c) { return c == '_' || absl::ascii_isalnum(c); });
+  const bool simple =
+      std::ranges::all_of(expression, [](char c) { return c == '_' || absl::ascii_isalnum(c); });
   if (simple) return expression;
   if (const std::string* known = recall(expression)) return *known;
   const std::string name = fresh_name(prefix);

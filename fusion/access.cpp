@@ -15,7 +15,8 @@ Coordinates through_broadcast(const Shape& from, const Coordinates& at, IndexPoo
   return coordinates;
 }
 
-// Run by run of axes with equal element counts, so that an axis the reshape leaves alone keeps its coordinate.
+// Run by run of axes with equal element counts, so that an axis the reshape leaves alone keeps its
+// coordinate.
 Coordinates through_reshape(const Shape& from, const Shape& to, const Coordinates& at, IndexPool& pool) {
   Coordinates coordinates;
   std::size_t next = 0;
@@ -31,7 +32,8 @@ Coordinates through_reshape(const Shape& from, const Shape& to, const Coordinate
         run.push_back(at[next++]);
       }
     }
-    for (const Index index : pool.unflatten(pool.flatten(run, to_run), from_run)) coordinates.push_back(index);
+    for (const Index index : pool.unflatten(pool.flatten(run, to_run), from_run))
+      coordinates.push_back(index);
   }
   return coordinates;
 }
@@ -69,7 +71,8 @@ Accesses through_join(const Graph& graph, const Node& join, const Coordinates& a
     if (inner[axis] == join.shape[axis]) continue;
     const Range range = pool.range(first.coordinates[axis]);
     if (range.max < 0 || range.min >= inner[axis]) return {{second}, {}};
-    if (range.min < 0 || range.max >= inner[axis]) result.conditions.push_back({first.coordinates[axis], inner[axis]});
+    if (range.min < 0 || range.max >= inner[axis])
+      result.conditions.push_back({first.coordinates[axis], inner[axis]});
   }
   result.elements = {first};
   if (!result.conditions.empty()) result.elements.push_back(second);

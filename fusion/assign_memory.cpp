@@ -115,7 +115,8 @@ class Assigner {
 
 }  // namespace
 
-ExecutionPlan assign_memory(const Graph& graph, std::span<const Result> results, std::vector<Kernel> kernels) {
+ExecutionPlan assign_memory(const Graph& graph, std::span<const Result> results,
+                            std::vector<Kernel> kernels) {
   Assigner assigner(graph, results, kernels);
   for (int step = 0; step < std::ssize(kernels); ++step) assigner.assign(kernels[step], step);
 
@@ -128,7 +129,8 @@ ExecutionPlan assign_memory(const Graph& graph, std::span<const Result> results,
   }
   planned.kernels = std::move(kernels);
   for (const Result& result : results) {
-    planned.results.push_back({result.operation, assigner.buffer_of(graph.source(result.node)), result.layout});
+    planned.results.push_back(
+        {result.operation, assigner.buffer_of(graph.source(result.node)), result.layout});
   }
   return planned;
 }

@@ -12,12 +12,14 @@ void verify(const ExecutionPlan& plan, const Trace& trace, const DeviceLimits& l
   std::vector<bool> defined(trace.storages.size(), true);
   defined.resize(trace.storages.size() + plan.allocations.size(), false);
   for (const std::int64_t bytes : plan.allocations) {
-    ensure(bytes > 0 && bytes <= limits.max_tensor_bytes && bytes % kStorageGranule == 0, "a buffer fits the device");
+    ensure(bytes > 0 && bytes <= limits.max_tensor_bytes && bytes % kStorageGranule == 0,
+           "a buffer fits the device");
   }
 
   for (const Kernel& kernel : plan.kernels) {
     verify(kernel);
-    ensure(std::ssize(kernel.bindings) <= limits.max_bindings && kernel.schedule.group_size <= limits.max_group_size,
+    ensure(std::ssize(kernel.bindings) <= limits.max_bindings &&
+               kernel.schedule.group_size <= limits.max_group_size,
            "a kernel fits the device");
     ensure(vectors_per_invocation(kernel.span, kernel.schedule) <= kMaxVectorsPerInvocation,
            "an invocation's loops are short");
@@ -43,8 +45,8 @@ std::string describe(const ExecutionPlan& plan) {
     append(text, " step ", number, "\n", describe(plan.kernels[number]));
   }
   for (const PlannedResult& result : plan.results) {
-    append(text, " %", result.operation, " is in buffer ", result.buffer, " at ", result.layout.offset, ", strides ",
-           Shape(result.layout.strides), "\n");
+    append(text, " %", result.operation, " is in buffer ", result.buffer, " at ", result.layout.offset,
+           ", strides ", Shape(result.layout.strides), "\n");
   }
   return text;
 }

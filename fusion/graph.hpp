@@ -49,7 +49,8 @@ struct Graph {
 
   /// Names the memory that a node is read from: an input's storage, or a number of its own after those.
   [[nodiscard]] int source(int node) const {
-    return nodes[node].kind == Node::Kind::Input ? nodes[node].storage : static_cast<int>(storages.size()) + node;
+    return nodes[node].kind == Node::Kind::Input ? nodes[node].storage
+                                                 : static_cast<int>(storages.size()) + node;
   }
 };
 

@@ -11,8 +11,6 @@
 namespace vkfuse::detail {
 namespace {
 
-using Kind = Instruction::Kind;
-
 // Coordinates stay in the tasks' own terms, so that they simplify exactly as they did when the tasks were
 // chosen. Only the indices that end up in instructions are carried into the kernel's rows and columns.
 class KernelBuilder {
@@ -75,8 +73,8 @@ class KernelBuilder {
     // Parts are numbered as `split_reductions` lays their results out.
     kernel_.row = pool().variable(kRowVariable, kernel_.rows);
     const bool across = geometry.across;
-    const Coordinates split = pool().unflatten(
-        kernel_.row, across ? Shape{geometry.parts(), geometry.rows} : Shape{geometry.rows, geometry.parts()});
+    const Coordinates split = pool().unflatten(kernel_.row, across ? Shape{geometry.parts(), geometry.rows}
+                                                                   : Shape{geometry.rows, geometry.parts()});
     kernel_.first_column = pool().affine(split[across ? 0 : 1], geometry.span);
     kernel_.column = pool().variable(kColumnVariable, geometry.columns);
     position_ = geometry.position(pool(), split[across ? 1 : 0], kernel_.column);
@@ -89,7 +87,7 @@ class KernelBuilder {
   }
 
   int apply(Op op, DType dtype, std::array<int, 3> operands) {
-    return emit({.kind = Kind::Apply, .dtype = dtype, .op = op, .operands = operands});
+    return emit({.kind = Instruction::Kind::Apply, .dtype = dtype, .op = op, .operands = operands});
   }
 
   int bind(int id) {
@@ -99,7 +97,8 @@ class KernelBuilder {
     const Node& node = graph_->nodes[id];
     const bool input = node.kind == Node::Kind::Input;
     kernel_.bindings.push_back(
-        {.buffer = source, .bytes = input ? graph_->storages[source].bytes : storage_bytes(node.dtype, node.size())});
+        {.buffer = source,
+         .bytes = input ? graph_->storages[source].bytes : storage_bytes(node.dtype, node.size())});
     return static_cast<int>(kernel_.bindings.size()) - 1;
   }
 
@@ -108,7 +107,7 @@ class KernelBuilder {
     const int binding = bind(element.node);
     kernel_.bindings[binding].read = true;
     const Layout layout = node.kind == Node::Kind::Input ? node.layout : dense_layout(node.shape);
-    const int id = emit({.kind = Kind::Load,
+    const int id = emit({.kind = Instruction::Kind::Load,
                          .dtype = node.dtype,
                          .speculative = speculative,
                          .source = binding,
@@ -123,7 +122,8 @@ class KernelBuilder {
     // The partition has checked that a task of this group is read only where it is computed.
     if (const auto member = members_.find(element.node); member != members_.end()) return member->second;
     if (const auto known = values_.find(element); known != values_.end()) return known->second;
-    const bool in_memory = graph_->nodes[element.node].kind == Node::Kind::Input || tasks_->task_of[element.node] >= 0;
+    const bool in_memory =
+        graph_->nodes[element.node].kind == Node::Kind::Input || tasks_->task_of[element.node] >= 0;
     const int id = in_memory ? load(element, speculative) : compute(element, speculative);
     values_.emplace(element, id);
     return id;
@@ -131,10 +131,13 @@ class KernelBuilder {
 
   int compute(const Element& element, bool speculative) {
     const Node& node = graph_->nodes[element.node];
-    if (node.kind == Node::Kind::Scalar) return emit({.kind = Kind::Scalar, .dtype = node.dtype, .source = node.slot});
+    if (node.kind == Node::Kind::Scalar)
+      return emit({.kind = Instruction::Kind::Scalar, .dtype = node.dtype, .source = node.slot});
     origin_.push_back(element.node);
     if (node.op == Op::Iota) {
-      return emit({.kind = Kind::Position, .dtype = int32, .index = address(element, dense_layout(node.shape))});
+      return emit({.kind = Instruction::Kind::Position,
+                   .dtype = int32,
+                   .index = address(element, dense_layout(node.shape))});
     }
 
     const Accesses needed = accesses(*graph_, element, tasks_->indices);
@@ -143,7 +146,8 @@ class KernelBuilder {
       operands.push_back(value(operand, speculative || !needed.conditions.empty()));
     }
     if (node.is(OpClass::Reduction)) return unroll(node, operands);
-    if (!needed.conditions.empty()) return apply(Op::Where, node.dtype, {all(needed), operands[0], operands[1]});
+    if (!needed.conditions.empty())
+      return apply(Op::Where, node.dtype, {all(needed), operands[0], operands[1]});
     if (node.is(OpClass::View) || node.is(OpClass::Join) || node.op == Op::Copy) return operands[0];
     operands.resize(3, -1);
     return apply(node.op, node.dtype, {operands[0], operands[1], operands[2]});
@@ -152,7 +156,8 @@ class KernelBuilder {
   int all(const Accesses& needed) {
     int result = -1;
     for (const auto& [index, bound] : needed.conditions) {
-      const int inside = emit({.kind = Kind::Inside, .dtype = bool_, .index = (*to_kernel_)(index), .bound = bound});
+      const int inside = emit(
+          {.kind = Instruction::Kind::Inside, .dtype = bool_, .index = (*to_kernel_)(index), .bound = bound});
       result = result < 0 ? inside : apply(Op::BitwiseAnd, bool_, {result, inside, -1});
     }
     return result;
@@ -160,7 +165,7 @@ class KernelBuilder {
 
   // In the order that a Row kernel would take, down to the zero that turns a sum of -0 into +0.
   int unroll(const Node& node, std::span<const int> row) {
-    int result = node.op == Op::Sum ? emit({.kind = Kind::Zero, .dtype = node.dtype}) : -1;
+    int result = node.op == Op::Sum ? emit({.kind = Instruction::Kind::Zero, .dtype = node.dtype}) : -1;
     for (const int element : row) {
       result = result < 0 ? element : apply(combiner(node.op), node.dtype, {result, element, -1});
     }
@@ -170,12 +175,13 @@ class KernelBuilder {
   int reduce(int id) {
     const Node& node = graph_->nodes[id];
     origin_.push_back(id);
-    Instruction instruction{.kind = Kind::Reduce, .dtype = node.dtype, .op = node.op};
+    Instruction instruction{.kind = Instruction::Kind::Reduce, .dtype = node.dtype, .op = node.op};
     for (std::size_t k = 0; k < node.operands.size(); ++k) {
       instruction.operands[k] = value(own_element(node.operands[k]), false);
     }
     if (is_arg_reduction(node.op) && node.operands.size() == 1) {
-      instruction.operands[1] = emit({.kind = Kind::Position, .dtype = int32, .index = kernel_.column});
+      instruction.operands[1] =
+          emit({.kind = Instruction::Kind::Position, .dtype = int32, .index = kernel_.column});
     }
     return emit(instruction);
   }
@@ -186,10 +192,11 @@ class KernelBuilder {
     std::vector<std::int64_t> bytes_reached(kernel_.bindings.size());
     for (int id = 0; id < std::ssize(placements); ++id) {
       const Instruction& instruction = kernel_.instructions[id];
-      const bool per_column = placements[id].per_column || instruction.kind == Kind::Reduce;
+      const bool per_column = placements[id].per_column || instruction.kind == Instruction::Kind::Reduce;
       const std::int64_t times = per_column ? group_->extent : kernel_.rows;
-      kernel_.work += times * (instruction.kind == Kind::Load ? kLoadCost : info(instruction.op).cost);
-      if (instruction.kind != Kind::Load) continue;
+      kernel_.work +=
+          times * (instruction.kind == Instruction::Kind::Load ? kLoadCost : info(instruction.op).cost);
+      if (instruction.kind != Instruction::Kind::Load) continue;
 
       const Range range = pool().range(instruction.index);
       const std::int64_t bytes = info(instruction.dtype).bytes;
@@ -199,7 +206,8 @@ class KernelBuilder {
       reached = std::max(reached, bytes * std::max(elements, range.max + 1));
     }
     for (std::size_t binding = 0; binding < bytes_read.size(); ++binding) {
-      kernel_.bytes_moved += std::min({bytes_read[binding], bytes_reached[binding], kernel_.bindings[binding].bytes});
+      kernel_.bytes_moved +=
+          std::min({bytes_read[binding], bytes_reached[binding], kernel_.bindings[binding].bytes});
     }
   }
 

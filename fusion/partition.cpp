@@ -37,7 +37,8 @@ class Partitioner {
         if (producer(read) >= 0) try_merge(group_of_[producer(read)], group_of_[id]);
       }
       for (const Task::Read& read : task(id).reads) {
-        if (graph_->nodes[read.node].size() < task(id).extent) continue;  // a broadcast: too few bytes to matter
+        if (graph_->nodes[read.node].size() < task(id).extent)
+          continue;  // a broadcast: too few bytes to matter
         int& sibling = last_reader.try_emplace({read.node, read.position, task(id).extent}, id).first->second;
         try_merge(group_of_[std::exchange(sibling, id)], group_of_[id]);
       }
@@ -91,8 +92,10 @@ class Partitioner {
     for (const int member : group.tasks) {
       const int other = group_of_[member] == a ? b : a;
       for (const Task::Read& read : task(member).reads) {
-        if (producer(read) < 0 || group_of_[producer(read)] != other || is_at_hand(read, member, group)) continue;
-        return task(producer(read)).reduces ? CutReason::ReductionUsedElsewhere : CutReason::CostlyToRecompute;
+        if (producer(read) < 0 || group_of_[producer(read)] != other || is_at_hand(read, member, group))
+          continue;
+        return task(producer(read)).reduces ? CutReason::ReductionUsedElsewhere
+                                            : CutReason::CostlyToRecompute;
       }
     }
     if (const auto limit = limit_reached(a, b, group)) return limit;
@@ -180,7 +183,8 @@ class Partitioner {
       for (const int member : groups_[group].tasks) {
         for (const Task::Read& read : task(member).reads) {
           const int from = producer(read);
-          if (!done && from >= 0 && group_of_[from] != group && placed[from] < 0) stack.push_back(group_of_[from]);
+          if (!done && from >= 0 && group_of_[from] != group && placed[from] < 0)
+            stack.push_back(group_of_[from]);
         }
       }
       if (stack.size() > waiting) continue;
@@ -212,10 +216,12 @@ Partition partition(const Graph& graph, Tasks& tasks, const DeviceLimits& limits
 void verify(const Partition& groups, const Tasks& tasks) {
   for (int id = 0; id < std::ssize(tasks.tasks); ++id) {
     const int group = groups.group_of[id];
-    ensure(group >= 0 && std::ranges::binary_search(groups.groups[group].tasks, id), "each task is in its group");
+    ensure(group >= 0 && std::ranges::binary_search(groups.groups[group].tasks, id),
+           "each task is in its group");
     for (const Task::Read& read : tasks.tasks[id].reads) {
       const int from = tasks.task_of[read.node];
-      ensure(from < 0 || groups.group_of[from] == group || (groups.group_of[from] < group && groups.stored[from]),
+      ensure(from < 0 || groups.group_of[from] == group ||
+                 (groups.group_of[from] < group && groups.stored[from]),
              "what a group reads from another is stored first");
     }
   }
@@ -225,7 +231,8 @@ std::string describe(const Partition& groups, const Tasks& tasks) {
   std::string text;
   for (const Group& group : groups.groups) {
     append(text, group.geometry ? "  Row" : "  Map", " over ", group.extent, ":");
-    for (const int id : group.tasks) append(text, " n", tasks.tasks[id].node, groups.stored[id] ? " (stored)" : "");
+    for (const int id : group.tasks)
+      append(text, " n", tasks.tasks[id].node, groups.stored[id] ? " (stored)" : "");
     text += "\n";
   }
   return text;

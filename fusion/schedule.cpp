@@ -36,15 +36,16 @@ Schedule map_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   schedule.large = kernel.rows >= kLargeElements;
   if (!schedule.large || std::ssize(kernel.instructions) > kMaxCopiedInstructions) return schedule;
 
-  const bool narrow = std::ranges::any_of(
-      kernel.stores, [&](const Store& store) { return info(kernel.instructions[store.value].dtype).bytes < 4; });
+  const bool narrow = std::ranges::any_of(kernel.stores, [&](const Store& store) {
+    return info(kernel.instructions[store.value].dtype).bytes < 4;
+  });
   for (const Instruction& instruction : kernel.instructions) {
     if (instruction.kind != Instruction::Kind::Load) continue;
     const std::int64_t stride = transposed_stride(kernel.indices, instruction.index);
     if (stride == 0 || kernel.rows % stride != 0 || (narrow && stride % kLanes != 0)) continue;
     schedule.tile_stride = stride;
-    // A CPU's cache holds few lines that lie a power of two apart, so its tiles are narrow and tall. On a GPU,
-    // 32 neighbouring invocations cover whole 128-byte lines of the result and 64 bytes of the operand.
+    // A CPU's cache holds few lines that lie a power of two apart, so its tiles are narrow and tall. On a
+    // GPU, 32 neighbouring invocations cover whole 128-byte lines of the result and 64 bytes of the operand.
     schedule.tile_width = limits.cpu ? 2 : 8;
     schedule.group_size = limits.cpu ? 64 : 128;
     break;
@@ -55,7 +56,8 @@ Schedule map_schedule(const Kernel& kernel, const DeviceLimits& limits) {
 Schedule row_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   Schedule schedule = kernel.schedule;
   schedule.large = kernel.rows * kernel.span >= kLargeElements;
-  if (!schedule.large || schedule.blocked || std::ssize(kernel.instructions) > kMaxCopiedInstructions) return schedule;
+  if (!schedule.large || schedule.blocked || std::ssize(kernel.instructions) > kMaxCopiedInstructions)
+    return schedule;
 
   // A CPU spills to its stack, which is still cheaper than loading again. A GPU must not spill.
   const std::int64_t room = limits.cpu ? 128 : 16;

@@ -48,7 +48,8 @@ class GraphBuilder {
     node.dtype = operation.dtype;
     node.shape = trace_->shape(operation);
     node.slot = slot;
-    for (int k = 0; k < info(operation.op).arity; ++k) node.operands.push_back(node_of(operation.operands[k]));
+    for (int k = 0; k < info(operation.op).arity; ++k)
+      node.operands.push_back(node_of(operation.operands[k]));
     const auto attributes = trace_->attributes(operation);
     node.attributes.assign(attributes.begin(), attributes.end());
 

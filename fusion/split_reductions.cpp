@@ -10,7 +10,8 @@ void split(Node& node, std::vector<Node>& nodes) {
   const RowGeometry& geometry = node.geometry;
   const auto append_partial = [&](Node partial) {
     // The innermost axis stays innermost, so that both halves read and write whole vectors.
-    partial.shape = geometry.across ? Shape{geometry.parts(), geometry.rows} : Shape{geometry.rows, geometry.parts()};
+    partial.shape =
+        geometry.across ? Shape{geometry.parts(), geometry.rows} : Shape{geometry.rows, geometry.parts()};
     nodes.push_back(std::move(partial));
     return static_cast<int>(nodes.size()) - 1;
   };

@@ -35,7 +35,8 @@ class TaskChooser {
 
     std::ranges::reverse(result_.tasks);
     result_.task_of.assign(states_.size(), -1);
-    for (int task = 0; task < std::ssize(result_.tasks); ++task) result_.task_of[result_.tasks[task].node] = task;
+    for (int task = 0; task < std::ssize(result_.tasks); ++task)
+      result_.task_of[result_.tasks[task].node] = task;
     return std::move(result_);
   }
 
@@ -60,7 +61,8 @@ class TaskChooser {
     const Node& each = node(id);
     if (each.kind == Node::Kind::Input) return false;
     if (states_[id].held || (each.is(OpClass::Reduction) && !each.unrolls())) return true;
-    return !fusion_ && each.kind == Node::Kind::Operation && !each.is(OpClass::View) && !each.is(OpClass::Join);
+    return !fusion_ && each.kind == Node::Kind::Operation && !each.is(OpClass::View) &&
+           !each.is(OpClass::Join);
   }
 
   void estimate(int id) {
@@ -75,7 +77,8 @@ class TaskChooser {
     } else if (each.kind == Node::Kind::Operation) {
       state.cost = info(each.op).cost;
       for (const int* operand = each.operands.begin(); operand != each.operands.end(); ++operand) {
-        if (std::find(each.operands.begin(), operand, *operand) == operand) state.cost += states_[*operand].cost;
+        if (std::find(each.operands.begin(), operand, *operand) == operand)
+          state.cost += states_[*operand].cost;
       }
       if (each.unrolls()) state.cost *= static_cast<double>(each.geometry.columns);
       state.cost = std::min(state.cost, 1e9);
@@ -140,7 +143,8 @@ class TaskChooser {
       absl::InlinedVector<int, 3> added;
       for (const int operand : each.operands) {
         const int source = states_[operand].source;
-        if (source >= 0 && !sources.contains(source) && std::ranges::count(added, source) == 0) added.push_back(source);
+        if (source >= 0 && !sources.contains(source) && std::ranges::count(added, source) == 0)
+          added.push_back(source);
       }
       if (std::cmp_greater(sources.size() + added.size(), limits_->max_bindings)) {
         return CutReason::TooManyBindings;
@@ -160,7 +164,8 @@ class TaskChooser {
   void want_operands(int task, const Element& element) {
     result_.tasks[task].size += instruction_count(node(element.node));
     if (node(element.node).kind != Node::Kind::Operation) return;
-    for (Element& operand : accesses(*graph_, element, result_.indices).elements) want(task, std::move(operand));
+    for (Element& operand : accesses(*graph_, element, result_.indices).elements)
+      want(task, std::move(operand));
   }
 
   void recompute(int id) {
@@ -190,7 +195,8 @@ class TaskChooser {
       want_operands(task, {id, pool.unflatten(position, each.shape)});
       return;
     }
-    for (const int operand : each.operands) want(task, {operand, pool.unflatten(position, node(operand).shape)});
+    for (const int operand : each.operands)
+      want(task, {operand, pool.unflatten(position, node(operand).shape)});
   }
 
   const Graph* graph_;
@@ -203,7 +209,8 @@ class TaskChooser {
 
 }  // namespace
 
-Tasks choose_tasks(const Graph& graph, std::span<const Result> results, const DeviceLimits& limits, bool fusion) {
+Tasks choose_tasks(const Graph& graph, std::span<const Result> results, const DeviceLimits& limits,
+                   bool fusion) {
   return TaskChooser(graph, limits, fusion).choose(results);
 }
 
@@ -221,7 +228,8 @@ void verify(const Tasks& tasks, const Graph& graph) {
 std::string describe(const Tasks& tasks) {
   std::string text = tasks.indices.describe_atoms();
   for (const Task& task : tasks.tasks) {
-    append(text, "  n", task.node, task.reduces ? " reduces " : " maps ", task.extent, task.held ? ", held" : "");
+    append(text, "  n", task.node, task.reduces ? " reduces " : " maps ", task.extent,
+           task.held ? ", held" : "");
     for (const Task::Read& read : task.reads) {
       append(text, ", reads n", read.node, "[", tasks.indices.describe(read.position), "]");
     }

@@ -35,7 +35,8 @@ struct Tasks {
 };
 
 /// Pushes indices back from the results, and decides for each node whether it is recomputed or a task.
-Tasks choose_tasks(const Graph& graph, std::span<const Result> results, const DeviceLimits& limits, bool fusion);
+Tasks choose_tasks(const Graph& graph, std::span<const Result> results, const DeviceLimits& limits,
+                   bool fusion);
 
 void verify(const Tasks& tasks, const Graph& graph);
 

@@ -33,7 +33,7 @@ struct DeviceLimits {
 
   /// The smallest subgroup that a compute pipeline can get; 1 if it cannot shuffle.
   int subgroup_size = 1;
-  bool int64 = false;                ///< Shaders may use 64-bit integers.
+  bool int64 = false;                  ///< Shaders may use 64-bit integers.
   bool preserves_nan_float32 = false;  ///< The `SignedZeroInfNanPreserve` execution mode is available.
 };
 

@@ -8,7 +8,7 @@
 namespace vkfuse::detail {
 namespace {
 
-using Kind = IndexPool::Atom::Kind;
+using AtomKind = IndexPool::Atom::Kind;
 
 std::int64_t floor_div(std::int64_t a, std::int64_t b) { return (a / b) - (a % b < 0 ? 1 : 0); }
 
@@ -58,14 +58,14 @@ Index IndexPool::intern(Sum sum) {
 bool IndexPool::recombine(Sum& sum) {
   for (Term& low : sum.terms) {
     const Atom digit = atom(low.first);
-    if (digit.kind != Kind::Remainder) continue;
+    if (digit.kind != AtomKind::Remainder) continue;
     for (Term& high : sum.terms) {
       const Atom next = atom(high.first);
-      if (next.kind == Kind::Variable || high.second != low.second * digit.divisor) continue;
+      if (next.kind == AtomKind::Variable || high.second != low.second * digit.divisor) continue;
 
       const Index rest = quotient(digit.dividend, digit.divisor);
       Index joined = digit.dividend;
-      if (next.kind == Kind::Remainder && next.dividend == rest) {
+      if (next.kind == AtomKind::Remainder && next.dividend == rest) {
         joined = remainder(digit.dividend, digit.divisor * next.divisor);
       } else if (const Atom* lone = lone_atom(rest); lone == nullptr || *lone != next) {
         continue;
@@ -81,8 +81,9 @@ bool IndexPool::recombine(Sum& sum) {
 Index IndexPool::from_atom(const Atom& atom, Range range) {
   const auto [found, inserted] = atom_id_of_.try_emplace(atom, static_cast<AtomId>(atoms_.size()));
   if (inserted) {
-    const std::uint32_t variables = atom.kind == Kind::Variable ? 1U << static_cast<unsigned>(atom.variable)
-                                                                : entry(atom.dividend).variables;
+    const std::uint32_t variables = atom.kind == AtomKind::Variable
+                                        ? 1U << static_cast<unsigned>(atom.variable)
+                                        : entry(atom.dividend).variables;
     atoms_.push_back({atom, range, variables});
   }
   return intern({.terms = {{found->second, 1}}, .constant = 0});
@@ -98,7 +99,7 @@ Index IndexPool::constant(std::int64_t value) { return intern({.terms = {}, .con
 
 Index IndexPool::variable(int number, std::int64_t extent) {
   if (extent == 1) return constant(0);
-  return from_atom({Kind::Variable, number, Index{}, extent}, {0, extent - 1});
+  return from_atom({AtomKind::Variable, number, Index{}, extent}, {0, extent - 1});
 }
 
 Index IndexPool::add(Index a, Index b) {
@@ -158,12 +159,12 @@ Index IndexPool::quotient(Index a, std::int64_t divisor) {
   }
   if (const Atom* lone = lone_atom(a)) {
     const Atom inner = *lone;
-    if (inner.kind == Kind::Quotient) return quotient(inner.dividend, inner.divisor * divisor);
-    if (inner.kind == Kind::Remainder && inner.divisor % divisor == 0) {
+    if (inner.kind == AtomKind::Quotient) return quotient(inner.dividend, inner.divisor * divisor);
+    if (inner.kind == AtomKind::Remainder && inner.divisor % divisor == 0) {
       return remainder(quotient(inner.dividend, divisor), inner.divisor / divisor);
     }
   }
-  return from_atom({Kind::Quotient, 0, a, divisor}, bounds);
+  return from_atom({AtomKind::Quotient, 0, a, divisor}, bounds);
 }
 
 Index IndexPool::remainder(Index a, std::int64_t divisor) {
@@ -176,10 +177,10 @@ Index IndexPool::remainder(Index a, std::int64_t divisor) {
     return add(affine(remainder(parts.whole, divisor / factor), factor), parts.rest);
   }
   if (const Atom* lone = lone_atom(a);
-      lone != nullptr && lone->kind == Kind::Remainder && lone->divisor % divisor == 0) {
+      lone != nullptr && lone->kind == AtomKind::Remainder && lone->divisor % divisor == 0) {
     return remainder(lone->dividend, divisor);
   }
-  return from_atom({Kind::Remainder, 0, a, divisor}, {0, divisor - 1});
+  return from_atom({AtomKind::Remainder, 0, a, divisor}, {0, divisor - 1});
 }
 
 Index IndexPool::address(const Coordinates& coordinates, const Layout& layout) {
@@ -212,7 +213,8 @@ std::string IndexPool::describe(Index index) const {
   for (const auto& [id, coefficient] : sum(index).terms) {
     if (!text.empty()) text += " + ";
     if (coefficient != 1) append(text, coefficient, " * ");
-    text += atom(id).kind == Kind::Variable ? cat("v", atom(id).variable) : cat("t", static_cast<int>(id));
+    text +=
+        atom(id).kind == AtomKind::Variable ? cat("v", atom(id).variable) : cat("t", static_cast<int>(id));
   }
   if (text.empty() || sum(index).constant != 0) append(text, text.empty() ? "" : " + ", sum(index).constant);
   return text;
@@ -222,8 +224,8 @@ std::string IndexPool::describe_atoms() const {
   std::string text;
   for (std::size_t id = 0; id < atoms_.size(); ++id) {
     const Atom& each = atoms_[id].atom;
-    if (each.kind == Kind::Variable) continue;
-    const char* sign = each.kind == Kind::Quotient ? " / " : " % ";
+    if (each.kind == AtomKind::Variable) continue;
+    const char* sign = each.kind == AtomKind::Quotient ? " / " : " % ";
     append(text, "  t", id, " = (", describe(each.dividend), ")", sign, each.divisor, "\n");
   }
   return text;
@@ -240,11 +242,11 @@ Index Substitution::operator()(Index index) {
 
 Index Substitution::replace(IndexPool::AtomId id) {
   const IndexPool::Atom& atom = source_->atom(id);
-  if (atom.kind == Kind::Variable) return variables_[static_cast<std::size_t>(atom.variable)];
+  if (atom.kind == AtomKind::Variable) return variables_[static_cast<std::size_t>(atom.variable)];
   if (const auto found = done_.find(id); found != done_.end()) return found->second;
   const Index dividend = (*this)(atom.dividend);
-  return done_[id] = atom.kind == Kind::Quotient ? target_->quotient(dividend, atom.divisor)
-                                                 : target_->remainder(dividend, atom.divisor);
+  return done_[id] = atom.kind == AtomKind::Quotient ? target_->quotient(dividend, atom.divisor)
+                                                     : target_->remainder(dividend, atom.divisor);
 }
 
 }  // namespace vkfuse::detail

@@ -14,8 +14,9 @@ using InstructionKind = Instruction::Kind;
 bool ends_inside(const Kernel& kernel, Index index, int binding, DType dtype) {
   IndexPool numbers;
   for (const std::int64_t end : {0, 1}) {
-    Substitution at(kernel.indices, numbers,
-                    {numbers.constant(end * (kernel.rows - 1)), numbers.constant(end * (kernel.columns - 1))});
+    Substitution at(
+        kernel.indices, numbers,
+        {numbers.constant(end * (kernel.rows - 1)), numbers.constant(end * (kernel.columns - 1))});
     const std::int64_t element = numbers.range(at(index)).min;
     if (element < 0 || element * info(dtype).bytes >= kernel.bindings[binding].bytes) return false;
   }
@@ -69,7 +70,8 @@ void verify(const Kernel& kernel) {
   for (const Store& store : kernel.stores) {
     ensure(store.binding < std::ssize(kernel.bindings) && kernel.bindings[store.binding].written,
            "a store has a writable binding");
-    ensure(store.per_column || !placed[store.value].per_column, "a value stored once a row is the same along it");
+    ensure(store.per_column || !placed[store.value].per_column,
+           "a value stored once a row is the same along it");
     ensure(ends_inside(kernel, store.index, store.binding, kernel.instructions[store.value].dtype),
            "a store stays inside its buffer");
     for (const Instruction& load : kernel.instructions) {
@@ -88,7 +90,8 @@ std::string describe_loops(const Kernel& kernel) {
   } else {
     text = cat("Row over ", kernel.rows, " rows of ", kernel.span, ", ", schedule.team, " of ",
                schedule.group_size, " invocations to ", schedule.across ? "four rows" : "a row");
-    if (schedule.kept_vectors != 0) append(text, ", keeping ", schedule.kept_vectors, " vectors in registers");
+    if (schedule.kept_vectors != 0)
+      append(text, ", keeping ", schedule.kept_vectors, " vectors in registers");
     if (schedule.blocked) text += ", in blocks";
   }
   return text;
@@ -109,7 +112,8 @@ std::string describe_origin(const Kernel& kernel) {
 std::string describe(const Kernel& kernel) {
   std::string text = cat("  ", describe_loops(kernel), "\n");
   if (kernel.span != kernel.columns) {
-    append(text, "  columns from ", kernel.indices.describe(kernel.first_column), " below ", kernel.columns, "\n");
+    append(text, "  columns from ", kernel.indices.describe(kernel.first_column), " below ", kernel.columns,
+           "\n");
   }
   for (std::size_t id = 0; id < kernel.bindings.size(); ++id) {
     const Binding& binding = kernel.bindings[id];
@@ -122,7 +126,8 @@ std::string describe(const Kernel& kernel) {
     append(text, "  $", id, ": ", instruction.dtype, " = ", describe(kernel, instruction), "\n");
   }
   for (const Store& store : kernel.stores) {
-    append(text, "  binding", store.binding, "[", kernel.indices.describe(store.index), "] = $", store.value, "\n");
+    append(text, "  binding", store.binding, "[", kernel.indices.describe(store.index), "] = $", store.value,
+           "\n");
   }
   return text;
 }

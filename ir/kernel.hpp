@@ -39,8 +39,8 @@ struct Instruction {
     Inside,    ///< Whether 0 <= `index` < `bound`.
     Load,      ///< Element `index` of binding `source`. If `speculative`, it may lie outside, and is unused.
     Apply,     ///< Elementwise `op` on the operands.
-    Reduce,    ///< Reduction `op` of the first operand over the row. An arg reduction gives the second operand
-               ///< at the best element, and among equals the least.
+    Reduce,  ///< Reduction `op` of the first operand over the row. An arg reduction gives the second operand
+             ///< at the best element, and among equals the least.
   };
 
   Kind kind = Kind::Apply;

@@ -177,7 +177,8 @@ void verify(const Trace& trace) {
     const OperationDescription& operation = trace.operations[slot];
     const std::array<std::size_t, 4> slots = {0, slot, trace.inputs.size(), trace.scalars.size()};
     for (const Operand operand : operands(operation)) {
-      ensure(operand.slot() < slots[static_cast<std::size_t>(operand.source())], "operands precede their use");
+      ensure(operand.slot() < slots[static_cast<std::size_t>(operand.source())],
+             "operands precede their use");
     }
     ensure(element_count(trace.shape(operation)) > 0, "no result is empty");
     ensure(types_fit(trace, operation), "an operation's types follow the op table");
@@ -199,7 +200,8 @@ std::string describe(const Trace& trace) {
     const OperationDescription& operation = trace.operations[slot];
     append(text, "  %", slot, " = ", info(operation.op).name, " ", operation.dtype, trace.shape(operation));
     for (const Operand operand : operands(operation)) append(text, " ", name(operand));
-    if (operation.attribute_count > 0) append(text, " {", absl::StrJoin(trace.attributes(operation), ", "), "}");
+    if (operation.attribute_count > 0)
+      append(text, " {", absl::StrJoin(trace.attributes(operation), ", "), "}");
     text += trace.held[slot] != 0 ? ", held\n" : "\n";
   }
   return text;

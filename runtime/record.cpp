@@ -41,7 +41,8 @@ inline ValueType checked_type(const char* name, DType dtype, const Shape& shape)
 }  // namespace
 
 void check_fits(const char* name, const Runtime& runtime, const ValueType& type) {
-  if (storage_bytes(type.dtype, type.size) > runtime.limits().max_tensor_bytes) fail_size(name, runtime, type);
+  if (storage_bytes(type.dtype, type.size) > runtime.limits().max_tensor_bytes)
+    fail_size(name, runtime, type);
 }
 
 Tensor record(const char* name, Runtime& runtime, Op op, DType dtype, const Shape& shape,
@@ -68,15 +69,16 @@ Tensor upload(const char* name, Runtime& runtime, DType dtype, const Shape& shap
               std::span<const std::byte> bytes) {
   const ValueType type = checked_type(name, dtype, shape);
   if (std::ssize(bytes) != type.size * info(dtype).bytes) {
-    fail(ErrorCode::InvalidArgument, name, ": ", bytes.size() / itemsize(dtype), " elements do not fill the shape ",
-         shape, ", which has ", type.size);
+    fail(ErrorCode::InvalidArgument, name, ": ", bytes.size() / itemsize(dtype),
+         " elements do not fill the shape ", shape, ", which has ", type.size);
   }
   check_fits(name, runtime, type);
 
   Storage* storage = nullptr;
   absl::Cleanup release = [&] { runtime.memory().release(storage); };
   if (type.size != 0) {
-    runtime.retry_when_out_of_memory([&] { storage = runtime.memory().allocate(storage_bytes(dtype, type.size)); });
+    runtime.retry_when_out_of_memory(
+        [&] { storage = runtime.memory().allocate(storage_bytes(dtype, type.size)); });
     runtime.backend().upload(*storage, bytes);
   }
   Value* value = runtime.streams().current().adopt(type, storage);

@@ -13,7 +13,8 @@
 namespace vkfuse::detail {
 
 /// One thread's operations on one device, and the pool of the values they make. Only that thread records, but
-/// any thread may drain the stream or give a value back. Never take one stream's lock while holding another's.
+/// any thread may drain the stream or give a value back. Never take one stream's lock while holding
+/// another's.
 class Stream {
  public:
   explicit Stream(Runtime& runtime);

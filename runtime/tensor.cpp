@@ -50,8 +50,8 @@ void Tensor::copy_to(std::span<std::byte> bytes) const {
   const Value& value = Access::value("copy_to", *this);
   const std::int64_t element_bytes = detail::info(value.dtype).bytes;
   if (std::ssize(bytes) != value.size * element_bytes) {
-    fail(ErrorCode::InvalidArgument, "copy_to: ", value.dtype, value.shape, " takes ", value.size * element_bytes,
-         " bytes, not ", bytes.size());
+    fail(ErrorCode::InvalidArgument, "copy_to: ", value.dtype, value.shape, " takes ",
+         value.size * element_bytes, " bytes, not ", bytes.size());
   }
   if (value.size == 0) return;
 
@@ -60,7 +60,8 @@ void Tensor::copy_to(std::span<std::byte> bytes) const {
     value.runtime->backend().download(*value.storage, value.layout.offset * element_bytes, bytes);
   } else {
     const std::array<detail::Argument, 1> operand = {{{.value = &value}}};
-    detail::record("copy_to", *value.runtime, detail::Op::Copy, value.dtype, value.shape, operand).copy_to(bytes);
+    detail::record("copy_to", *value.runtime, detail::Op::Copy, value.dtype, value.shape, operand)
+        .copy_to(bytes);
   }
 }
 

@@ -1,0 +1,102 @@
+#include "bench/host_overhead.hpp"
+
+#include <chrono>
+#include <optional>
+
+#include "absl/strings/str_format.h"
+#include "bench/heap_counter.hpp"
+#include "bench/process.hpp"
+#include "bench/workloads.hpp"
+
+namespace vkfuse::bench {
+namespace {
+
+constexpr int kWarmUpRounds = 10;
+constexpr int kTimedRounds = 20000;
+constexpr int kCountedRounds = 500;
+constexpr double kMaxInstructions = 600;
+
+/// A workload on the null backend, with its plans stored.
+class Loop {
+ public:
+  explicit Loop(const std::string& name) : workload_(&find_workload(name)) {
+    // The null backend never looks at values, and drawing them is slow under callgrind.
+    for (const Input& input : workload_->inputs) {
+      inputs_.push_back(asarray(std::vector<float>(input.size()), input.shape, device_));
+    }
+    for (int round = 0; round < kWarmUpRounds; ++round) run();
+  }
+
+  void run() { eval(workload_->run(inputs_)); }
+  [[nodiscard]] Stats stats() const { return device_.stats(); }
+
+ private:
+  const Workload* workload_;
+  Device device_ = Device::open({.name = "null", .fusion = true});
+  std::vector<Tensor> inputs_;
+};
+
+/// The difference of two run lengths cancels start-up and planning. Nothing if valgrind is not installed.
+std::optional<double> instructions_per_round(const std::string& name) {
+  const auto run = [&](int rounds) {
+    return run_command({"valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null", this_program(),
+                        "--child_repeat=" + name, "--rounds=" + std::to_string(rounds)});
+  };
+  const std::optional<std::string> shorter = run(kCountedRounds);
+  if (!shorter) return std::nullopt;
+  const std::string longer = run(2 * kCountedRounds).value();
+  return (number_after("Collected :", longer) - number_after("Collected :", *shorter)) / kCountedRounds;
+}
+
+void measure(const std::string& name, benchmark::State& state, Report& report) {
+  Loop loop(name);
+  const Stats before = loop.stats();
+  std::uint64_t allocations = 0;
+  const auto start = std::chrono::steady_clock::now();
+  while (state.KeepRunning()) {
+    const std::uint64_t earlier = heap_allocations();
+    loop.run();
+    allocations += heap_allocations() - earlier;
+  }
+  const std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - start;
+  const Stats after = loop.stats();
+  const auto ops = static_cast<double>(after.ops - before.ops);
+  const double ops_per_round = ops / kTimedRounds;
+
+  std::string instructions = "needs valgrind";
+  if (const std::optional<double> per_round = instructions_per_round(name)) {
+    const double per_op = state.counters["instructions_per_op"] = *per_round / ops_per_round;
+    instructions = absl::StrFormat("%.0f of %.0f", per_op, kMaxInstructions);
+    if (per_op > kMaxInstructions)
+      report.failures.push_back(name + ": too many instructions for each operation");
+  }
+  if (after.plan_misses != before.plan_misses) report.failures.push_back(name + ": a warm loop plans again");
+  if (allocations != 0) report.failures.push_back(name + ": a plan hit allocates on the heap");
+
+  if (report.host_table.empty()) {
+    report.host_table =
+        absl::StrFormat("Host overhead on plan hits, on the null backend\n%-14s %8s %8s %16s %17s\n",
+                        "workload", "ops", "ns/op", "instructions/op", "heap allocations");
+  }
+  absl::StrAppendFormat(&report.host_table, "%-14s %8.0f %8.1f %16s %17d\n", name, ops_per_round,
+                        elapsed.count() / ops, instructions, allocations);
+}
+
+}  // namespace
+
+void register_host_benchmarks(Report& report) {
+  // The short chain shows the cost of a drain, and the long one that of an operation.
+  for (const std::string name : {"gelu", "tiny_chain"}) {
+    const auto body = [name, &report](benchmark::State& state) {
+      report.guard(name, state, [&] { measure(name, state, report); });
+    };
+    benchmark::RegisterBenchmark(("host/" + name).c_str(), body)->Iterations(kTimedRounds);
+  }
+}
+
+void repeat_on_null_device(const std::string& workload, int rounds) {
+  Loop loop(workload);
+  for (int round = 0; round < rounds; ++round) loop.run();
+}
+
+}  // namespace vkfuse::bench

@@ -64,6 +64,7 @@ void run(const example::Image& image, const std::filesystem::path& output, bool 
 }  // namespace
 
 int main(int argc, char** argv) try {
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // a large photo takes a while
   std::vector<std::string_view> paths(argv + 1, argv + argc);
   const bool explain = std::erase(paths, "--explain") > 0;
   if (!paths.empty() && (paths.size() != 2 || !(paths[1].ends_with(".png") || paths[1].ends_with(".PNG")))) {

@@ -37,7 +37,7 @@ std::uint64_t dispatches_to_grade(const Shape& shape, const Device& device) {
 TEST_CASE("the grade is planned as at most four dispatches at any size", "[example][host]") {
   const Shape shape =
       GENERATE(Shape{1, 1, 3}, Shape{1, 5000, 3}, Shape{5000, 1, 3}, Shape{2, 2, 3}, Shape{427, 641, 3},
-               Shape{1280, 1920, 3}, Shape{4000, 6000, 3}, Shape{4001, 6001, 3});
+               Shape{1280, 1920, 3}, Shape{4000, 6000, 3}, Shape{4001, 6001, 3}, Shape{8736, 11648, 3});
   CAPTURE(shape);
   const std::uint64_t dispatches = dispatches_to_grade(shape, Device::open({.name = "null", .fusion = true}));
   CHECK(dispatches >= 1);

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "ir/shape.hpp"
+
 namespace vkfuse::detail::vulkan {
 
 /// Of every offset and size in device memory. It is the most that Vulkan lets a device ask for, whether for a
@@ -9,8 +11,5 @@ namespace vkfuse::detail::vulkan {
 inline constexpr std::int64_t kAlignment = 256;
 
 constexpr std::int64_t round_down(std::int64_t value, std::int64_t unit) { return value / unit * unit; }
-constexpr std::int64_t round_up(std::int64_t value, std::int64_t unit) {
-  return round_down(value + unit - 1, unit);
-}
 
 }  // namespace vkfuse::detail::vulkan

@@ -24,9 +24,8 @@ struct VulkanExecutable final : Executable {
 };
 
 // Drivers do not check their limits, so a step that breaks one must not reach them.
-void verify(const Step& step, const Capabilities& device) {
+void verify(const Step& step, const DeviceLimits& limits) {
   const Shader& shader = step.shader;
-  const DeviceLimits& limits = device.limits;
   const auto is_binding = [&](int index) { return index >= 0 && index < std::ssize(step.bindings); };
   const auto fits = [&](int word, int count) {
     return word >= 0 && word + count <= std::ssize(shader.parameters);
@@ -46,7 +45,7 @@ void verify(const Step& step, const Capabilities& device) {
   ensure(!shader.parameters_in_buffer || !shader.parameters.empty(), "a parameter buffer is not empty");
   for (const Shader::Patch& patch : shader.scalars) ensure(fits(patch.word, 1), "a scalar is a parameter");
   for (const Shader::Patch& patch : shader.addresses) {
-    ensure(device.addresses, "addresses are used only where the device has them");
+    ensure(limits.device_addresses, "addresses are used only where the device has them");
     ensure(fits(patch.word, 2) && is_binding(patch.source), "an address is a parameter, and names a binding");
   }
   ensure(std::ranges::max(shader.groups) <= limits.max_groups, "a dispatch's groups fit the device");
@@ -112,7 +111,7 @@ class VulkanBackend final : public Backend {
 
   CompiledStep compile(Step step) {
     device_->check_not_lost();
-    verify(step, device_->capabilities());
+    verify(step, limits());
     std::shared_ptr<const Pipeline> pipeline = pipelines_.get(step.shader);
     std::string().swap(step.shader.glsl);  // thousands of stored plans need not each keep their text
     return {std::move(step), std::move(pipeline)};

@@ -88,10 +88,11 @@ std::optional<std::uint32_t> choose_memory_type(const VkPhysicalDeviceMemoryProp
 
 Buffer make_buffer(LogicalDevice& device, std::int64_t size, MemoryUse use) {
   const DeviceFunctions& vk = device.vk;
+  const DeviceLimits& limits = device.capabilities().limits;
   const bool addressed =
-      device.capabilities().addresses && (use == MemoryUse::Tensors || use == MemoryUse::MappedTensors);
+      limits.device_addresses && (use == MemoryUse::Tensors || use == MemoryUse::MappedTensors);
   auto info = structure<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
-  info.size = static_cast<VkDeviceSize>(size);
+  info.size = static_cast<VkDeviceSize>(size + (addressed ? limits.readable_slack : 0));
   info.usage = usage_for(use, addressed);
   Buffer buffer;
   buffer.handle = device.create(vk.vkCreateBuffer, vk.vkDestroyBuffer, info, "vkCreateBuffer");

@@ -24,8 +24,8 @@ std::optional<std::uint32_t> choose_memory_type(const VkPhysicalDeviceMemoryProp
 struct Buffer {
   Owned<VkDeviceMemory> memory;
   Owned<VkBuffer> handle;
-  std::int64_t size = 0;
-  std::int64_t footprint = 0;  ///< `size` as the driver rounded it: what counts against the budget.
+  std::int64_t size = 0;       ///< Without the `readable_slack` that follows a block of tensors.
+  std::int64_t footprint = 0;  ///< All that it takes: what counts against the budget.
   /// Where it starts in an imaginary space in which no two buffers of a device overlap.
   std::uint64_t origin = 0;
   VkDeviceAddress address = 0;  ///< For tensors, on a device with addresses.

@@ -1,6 +1,7 @@
 #include "backends/vulkan/exit_guard.hpp"
 
 #include <atomic>
+#include <bit>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
@@ -46,8 +47,7 @@ bool watch_main_thread() noexcept {
 
 ExitGuard::ExitGuard(std::function<void()> settle) : settle_(std::move(settle)), process_(process_id()) {
   watch_main_thread();
-  // For `exit` on another thread. The driver is loaded by now, so this precedes its ordinary destructors.
-  [[maybe_unused]] static const int registered = std::atexit(begin_exit);
+  keep_ahead();
   const std::scoped_lock lock(registry().mutex);
   registry().guards.push_back(this);
 }
@@ -55,6 +55,14 @@ ExitGuard::ExitGuard(std::function<void()> settle) : settle_(std::move(settle)),
 ExitGuard::~ExitGuard() {
   const std::scoped_lock lock(registry().mutex);
   std::erase(registry().guards, this);
+}
+
+// For `exit` on another thread, where the newest handler runs first. Drivers and layers register theirs early
+// on, so ours is renewed ever more rarely, and the list stays short.
+void ExitGuard::keep_ahead() noexcept {
+  static std::atomic<std::uint64_t> calls = 0;
+  const std::uint64_t call = ++calls;
+  if (call < 16 || std::has_single_bit(call)) static_cast<void>(std::atexit(begin_exit));
 }
 
 void ExitGuard::settle() const {

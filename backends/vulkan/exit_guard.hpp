@@ -17,6 +17,9 @@ class ExitGuard {
   ExitGuard& operator=(const ExitGuard&) = delete;
   ~ExitGuard();
 
+  /// Call after using the driver, which may have registered more destructors.
+  static void keep_ahead() noexcept;
+
   /// Does nothing in a forked child, which has none of the driver's threads.
   void settle() const;
 

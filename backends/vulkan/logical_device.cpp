@@ -16,7 +16,7 @@ VkDevice create_device(const Instance& instance, const PhysicalDevice& physical)
   auto features12 =
       structure<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
   features12.timelineSemaphore = VK_TRUE;
-  features12.bufferDeviceAddress = static_cast<VkBool32>(wanted.addresses);
+  features12.bufferDeviceAddress = static_cast<VkBool32>(wanted.limits.device_addresses);
 
   std::vector<const char*> extensions;
   if (physical.portability_subset) extensions.push_back(kPortabilitySubset);

@@ -59,7 +59,7 @@ Range* MemoryPool::take_or_grow(std::int64_t size) {
     return grow(huge_, size, size);
   }
   if (Range* range = shared_.ranges.take(size)) return range;
-  const std::int64_t doubling = std::max(kFirstBlock, round_up(shared_.footprint, kAlignment));
+  const std::int64_t doubling = std::max(kFirstBlock, round_down(shared_.footprint, kFirstBlock));
   return grow(shared_, std::max(size, std::min(doubling, largest_shared_block_)), size);
 }
 
@@ -89,7 +89,7 @@ Range* MemoryPool::grow(Arena& arena, std::int64_t block_size, std::int64_t size
     return nullptr;
   }
   Buffer& block = fresh.front();
-  if (block.footprint > room()) return nullptr;
+  if (block.footprint > budget_ - held()) return nullptr;
   block.dedicated = &arena == &huge_;
   arena.ranges.add_block(block);
   arena.footprint += block.footprint;
@@ -108,7 +108,7 @@ void MemoryPool::trim(Arena& arena, Serial finished, std::int64_t largest_block)
 void MemoryPool::fail_allocation(std::int64_t bytes) const {
   const std::string state =
       cat("out of memory: cannot allocate ", describe_bytes(bytes), " on ", device_.physical.info.name,
-          ", where ", describe_bytes(used_), " is in use and ", describe_bytes(budget_ - room()), " is held");
+          ", where ", describe_bytes(used_), " is in use and ", describe_bytes(held()), " is held");
   if (round_up(bytes, kAlignment) <= room()) fail(ErrorCode::OutOfMemory, state, "; drop some tensors");
   fail(ErrorCode::OutOfMemory, state, " of a memory budget of ", describe_bytes(budget_),
        "; drop some tensors, or raise memory_budget (VKFUSE_MEMORY_BUDGET)");

@@ -34,8 +34,10 @@ class MemoryPool {
   static void trim(Arena& arena, Serial finished, std::int64_t largest_block = kNoBudget);
   [[noreturn]] void fail_allocation(std::int64_t bytes) const;
   [[nodiscard]] bool is_huge(std::int64_t size) const { return size > largest_shared_block_ / 2; }
+  [[nodiscard]] std::int64_t held() const { return reserved_ + shared_.footprint + huge_.footprint; }
+  /// The largest block that the budget allows.
   [[nodiscard]] std::int64_t room() const {
-    return budget_ - reserved_ - shared_.footprint - huge_.footprint;
+    return budget_ - held() - device_.capabilities().limits.readable_slack;
   }
 
   LogicalDevice& device_;

@@ -75,7 +75,6 @@ Capabilities capabilities(const Report& report) {
   const VkPhysicalDeviceProperties& properties = report.core.properties;
   const VkPhysicalDeviceLimits& offered = properties.limits;
   Capabilities result;
-  result.addresses = report.features12.bufferDeviceAddress == VK_TRUE;
   result.push_descriptors = contains(report.extensions, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
   result.map_tensors = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   result.trust_coherence = true;
@@ -84,13 +83,16 @@ Capabilities capabilities(const Report& report) {
   if (report.maintenance4.maxBufferSize != 0) {
     buffer_bytes = std::min<std::uint64_t>(buffer_bytes, report.maintenance4.maxBufferSize);
   }
-  const std::uint64_t binding_bytes = std::min<std::uint64_t>(offered.maxStorageBufferRange, buffer_bytes);
 
   DeviceLimits& limits = result.limits;
   limits.cpu = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-  limits.max_binding_bytes = round_down(static_cast<std::int64_t>(binding_bytes), kAlignment);
-  limits.max_tensor_bytes = result.addresses ? round_down(static_cast<std::int64_t>(buffer_bytes), kAlignment)
-                                             : limits.max_binding_bytes;
+  limits.device_addresses = report.features12.bufferDeviceAddress == VK_TRUE;
+  limits.readable_slack = limits.device_addresses ? static_cast<int>(kAlignment) : 0;
+  const std::int64_t largest = static_cast<std::int64_t>(buffer_bytes) - limits.readable_slack;
+  limits.max_binding_bytes =
+      round_down(std::min<std::int64_t>(offered.maxStorageBufferRange, largest), kAlignment);
+  limits.max_tensor_bytes =
+      limits.device_addresses ? round_down(largest, kAlignment) : limits.max_binding_bytes;
   limits.max_bindings = static_cast<int>(
       std::min({offered.maxPerStageDescriptorStorageBuffers, offered.maxDescriptorSetStorageBuffers,
                 offered.maxPerStageResources - 1, kMaxBindings}));

@@ -121,6 +121,7 @@ void Queue::submit_batch(Batch& batch, Serial through) {
   batch.last = last;
   submitted_ = last;
   ++submits_;
+  ExitGuard::keep_ahead();
 }
 
 void Queue::wait(Serial through) {

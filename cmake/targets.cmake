@@ -5,6 +5,10 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(vkfuse_warnings INTERFACE -Wall -Wextra -Wpedantic -Wnon-virtual-dtor
     -Wno-missing-field-initializers $<$<BOOL:${VKFUSE_WERROR}>:-Werror>)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # g++ 12 warns falsely when an empty absl::InlinedVector is moved. The pinned compiler still checks this.
+  target_compile_options(vkfuse_warnings INTERFACE -Wno-maybe-uninitialized)
+endif()
 
 # What code needs in order to include internal headers.
 add_library(vkfuse_common INTERFACE)

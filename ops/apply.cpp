@@ -7,12 +7,6 @@
 namespace vkfuse::detail {
 namespace {
 
-/// Null for a scalar.
-const Value* value_of(const char* name, TensorOrScalar x) {
-  const Tensor* tensor = ScalarAccess::tensor(x);
-  return tensor == nullptr ? nullptr : &Access::value(name, *tensor);
-}
-
 /// `x` as an operand of type `dtype`. If that takes a cast, `keep` holds it until it has been used.
 Argument convert(const char* name, TensorOrScalar x, DType dtype, Tensor& keep) {
   const Value* value = value_of(name, x);
@@ -27,16 +21,6 @@ DType working_type(const char* name, Op op, DType common) {
   if (info(op).kinds == kFloat) return floating_type(common);
   require_kind(name, common, info(op).kinds);
   return common;
-}
-
-DType type_of_result(Op op, DType working) {
-  return info(op).op_class == OpClass::Comparison ? DType::Bool : working;
-}
-
-/// Records `op` with `model`'s shape and type, which the caller knows to suit both operands.
-Tensor record_like(const char* name, Op op, const Value& model, const Argument& x1, const Argument& x2) {
-  const std::array arguments = {x1, x2};
-  return record(name, *model.runtime, op, type_of_result(op, model.dtype), model.shape, arguments);
 }
 
 }  // namespace
@@ -72,30 +56,10 @@ Tensor unary(const char* name, Op op, const Tensor& x) {
 }
 
 Tensor binary(const char* name, Op op, TensorOrScalar x1, TensorOrScalar x2) {
-  // Most calls need no cast and no broadcast, and every instruction here is paid for each operation.
-  const Value* a = value_of(name, x1);
-  const Value* b = value_of(name, x2);
-  if (a != nullptr && is_kind(a->dtype, info(op).kinds)) {
-    if (b == nullptr) {
-      const Scalar scalar = ScalarAccess::scalar(x2);
-      if (adopts(scalar, a->dtype)) {
-        return record_like(name, op, *a, {.value = a}, encode(name, scalar, a->dtype));
-      }
-    } else if (a->dtype == b->dtype && a->shape == b->shape) {
-      return record_like(name, op, *a, {.value = a}, {.value = b});
-    }
-  } else if (a == nullptr && b != nullptr && is_kind(b->dtype, info(op).kinds)) {
-    const Scalar scalar = ScalarAccess::scalar(x1);
-    if (adopts(scalar, b->dtype)) {
-      return record_like(name, op, *b, encode(name, scalar, b->dtype), {.value = b});
-    }
-  }
   return binary_as(name, op, working_type(name, op, common_type(name, x1, x2)), x1, x2);
 }
 
-// Not inlined, so that the common cases of `binary` do not pay for this one's frame.
-[[gnu::noinline]] Tensor binary_as(const char* name, Op op, DType dtype, TensorOrScalar x1,
-                                   TensorOrScalar x2) {
+Tensor binary_as(const char* name, Op op, DType dtype, TensorOrScalar x1, TensorOrScalar x2) {
   const Value* a = value_of(name, x1);
   const Value* b = value_of(name, x2);
   if (a == nullptr && b == nullptr) {

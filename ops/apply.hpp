@@ -3,6 +3,7 @@
 // Records primitives under the array API standard's rules. Each function takes the name of the public
 // operation that it serves, so that an error inside a composite names what the user called.
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -11,6 +12,15 @@
 #include "runtime/record.hpp"
 
 namespace vkfuse::detail {
+
+/// Null for a scalar.
+inline const Value* value_of(const char* name, TensorOrScalar x) {
+  return ScalarAccess::is_tensor(x) ? &Access::value(name, *ScalarAccess::tensor(x)) : nullptr;
+}
+
+constexpr DType type_of_result(Op op, DType working) {
+  return info(op).op_class == OpClass::Comparison ? DType::Bool : working;
+}
 
 /// A tensor of `shape` whose every element is `value`.
 Tensor fill(const char* name, Runtime& runtime, const Shape& shape, Scalar value, DType dtype);
@@ -34,6 +44,35 @@ Tensor unary(const char* name, Op op, const Tensor& x);
 
 /// An elementwise primitive or a comparison of two operands, broadcast and promoted.
 Tensor binary(const char* name, Op op, TensorOrScalar x1, TensorOrScalar x2);
+
+/// `binary`, for the operations that users call. Most calls need no cast and no broadcast, and with the
+/// primitive known here, those cost only a few checks.
+template <Op Primitive>
+[[gnu::always_inline]] inline Tensor binary(const char* name, TensorOrScalar x1, TensorOrScalar x2) {
+  constexpr std::uint8_t kKinds = info(Primitive).kinds;
+  const auto like = [name](const Value& model, const std::array<Argument, 2>& arguments) {
+    return record(name, *model.runtime, Primitive, type_of_result(Primitive, model.dtype), model.shape,
+                  arguments);
+  };
+  const Value* a = value_of(name, x1);
+  const Value* b = value_of(name, x2);
+  if (a != nullptr && b != nullptr) {
+    if (a->dtype == b->dtype && is_kind(a->dtype, kKinds) && a->shape == b->shape) {
+      return like(*a, {{{.value = a}, {.value = b}}});
+    }
+  } else if (a != nullptr) {
+    if (const Scalar scalar = ScalarAccess::scalar(x2);
+        is_kind(a->dtype, kKinds) && adopts(scalar, a->dtype)) {
+      return like(*a, {{{.value = a}, encode(name, scalar, a->dtype)}});
+    }
+  } else if (b != nullptr) {
+    if (const Scalar scalar = ScalarAccess::scalar(x1);
+        is_kind(b->dtype, kKinds) && adopts(scalar, b->dtype)) {
+      return like(*b, {{encode(name, scalar, b->dtype), {.value = b}}});
+    }
+  }
+  return binary(name, Primitive, x1, x2);
+}
 
 /// `binary`, with both operands converted to `dtype` in place of their common type.
 Tensor binary_as(const char* name, Op op, DType dtype, TensorOrScalar x1, TensorOrScalar x2);

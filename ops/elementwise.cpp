@@ -37,17 +37,17 @@ DType result_type(TensorOrScalar x1, TensorOrScalar x2) { return common_type("re
 
 Tensor astype(const Tensor& x, DType dtype) { return cast("astype", x, dtype); }
 
-Tensor add(TensorOrScalar x1, TensorOrScalar x2) { return binary("add", Op::Add, x1, x2); }
-Tensor subtract(TensorOrScalar x1, TensorOrScalar x2) { return binary("subtract", Op::Subtract, x1, x2); }
-Tensor multiply(TensorOrScalar x1, TensorOrScalar x2) { return binary("multiply", Op::Multiply, x1, x2); }
-Tensor divide(TensorOrScalar x1, TensorOrScalar x2) { return binary("divide", Op::Divide, x1, x2); }
+Tensor add(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Add>("add", x1, x2); }
+Tensor subtract(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Subtract>("subtract", x1, x2); }
+Tensor multiply(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Multiply>("multiply", x1, x2); }
+Tensor divide(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Divide>("divide", x1, x2); }
 Tensor floor_divide(TensorOrScalar x1, TensorOrScalar x2) {
-  return binary("floor_divide", Op::FloorDivide, x1, x2);
+  return binary<Op::FloorDivide>("floor_divide", x1, x2);
 }
-Tensor remainder(TensorOrScalar x1, TensorOrScalar x2) { return binary("remainder", Op::Remainder, x1, x2); }
-Tensor pow(TensorOrScalar x1, TensorOrScalar x2) { return binary("pow", Op::Pow, x1, x2); }
-Tensor maximum(TensorOrScalar x1, TensorOrScalar x2) { return binary("maximum", Op::Maximum, x1, x2); }
-Tensor minimum(TensorOrScalar x1, TensorOrScalar x2) { return binary("minimum", Op::Minimum, x1, x2); }
+Tensor remainder(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Remainder>("remainder", x1, x2); }
+Tensor pow(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Pow>("pow", x1, x2); }
+Tensor maximum(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Maximum>("maximum", x1, x2); }
+Tensor minimum(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Minimum>("minimum", x1, x2); }
 
 Tensor negative(const Tensor& x) { return unary("negative", Op::Negative, x); }
 Tensor abs(const Tensor& x) { return unary("abs", Op::Abs, x); }
@@ -62,8 +62,8 @@ Tensor ceil(const Tensor& x) { return to_whole("ceil", Op::Ceil, x); }
 Tensor trunc(const Tensor& x) { return to_whole("trunc", Op::Trunc, x); }
 Tensor round(const Tensor& x) { return to_whole("round", Op::Round, x); }
 
-Tensor square(const Tensor& x) { return binary("square", Op::Multiply, x, x); }
-Tensor reciprocal(const Tensor& x) { return binary("reciprocal", Op::Divide, 1, x); }
+Tensor square(const Tensor& x) { return binary<Op::Multiply>("square", x, x); }
+Tensor reciprocal(const Tensor& x) { return binary<Op::Divide>("reciprocal", 1, x); }
 
 Tensor positive(const Tensor& x) {
   require_kind("positive", Access::value("positive", x).dtype, kNumeric);
@@ -71,13 +71,13 @@ Tensor positive(const Tensor& x) {
 }
 
 Tensor bitwise_and(TensorOrScalar x1, TensorOrScalar x2) {
-  return binary("bitwise_and", Op::BitwiseAnd, x1, x2);
+  return binary<Op::BitwiseAnd>("bitwise_and", x1, x2);
 }
 Tensor bitwise_or(TensorOrScalar x1, TensorOrScalar x2) {
-  return binary("bitwise_or", Op::BitwiseOr, x1, x2);
+  return binary<Op::BitwiseOr>("bitwise_or", x1, x2);
 }
 Tensor bitwise_xor(TensorOrScalar x1, TensorOrScalar x2) {
-  return binary("bitwise_xor", Op::BitwiseXor, x1, x2);
+  return binary<Op::BitwiseXor>("bitwise_xor", x1, x2);
 }
 Tensor bitwise_invert(const Tensor& x) { return unary("bitwise_invert", Op::BitwiseInvert, x); }
 

@@ -27,17 +27,18 @@ Tensor compare_integers(const char* name, Op op, const Tensor& x, Scalar scalar,
   return fill(name, *value.runtime, value.shape, answer, DType::Bool);
 }
 
-Tensor compare(const char* name, Op op, TensorOrScalar x1, TensorOrScalar x2) {
+template <Op Primitive>
+[[gnu::always_inline]] inline Tensor compare(const char* name, TensorOrScalar x1, TensorOrScalar x2) {
   const Tensor* a = ScalarAccess::tensor(x1);
   const Tensor* b = ScalarAccess::tensor(x2);
   if ((a == nullptr) != (b == nullptr)) {
     const Tensor& tensor = a != nullptr ? *a : *b;
     const Scalar scalar = ScalarAccess::scalar(a != nullptr ? x2 : x1);
     if (!is_real(scalar) && !is_kind(Access::value(name, tensor).dtype, kFloat)) {
-      return compare_integers(name, op, tensor, scalar, a == nullptr);
+      return compare_integers(name, Primitive, tensor, scalar, a == nullptr);
     }
   }
-  return binary(name, op, x1, x2);
+  return binary<Primitive>(name, x1, x2);
 }
 
 /// Compares the magnitude with infinity, which gives `for_integers` for every type but the floats.
@@ -50,21 +51,19 @@ Tensor compare_with_infinity(const char* name, Op op, const Tensor& x, bool for_
 
 }  // namespace
 
-Tensor equal(TensorOrScalar x1, TensorOrScalar x2) { return compare("equal", Op::Equal, x1, x2); }
-Tensor not_equal(TensorOrScalar x1, TensorOrScalar x2) { return compare("not_equal", Op::NotEqual, x1, x2); }
-Tensor less(TensorOrScalar x1, TensorOrScalar x2) { return compare("less", Op::Less, x1, x2); }
+Tensor equal(TensorOrScalar x1, TensorOrScalar x2) { return compare<Op::Equal>("equal", x1, x2); }
+Tensor not_equal(TensorOrScalar x1, TensorOrScalar x2) { return compare<Op::NotEqual>("not_equal", x1, x2); }
+Tensor less(TensorOrScalar x1, TensorOrScalar x2) { return compare<Op::Less>("less", x1, x2); }
 Tensor less_equal(TensorOrScalar x1, TensorOrScalar x2) {
-  return compare("less_equal", Op::LessEqual, x1, x2);
+  return compare<Op::LessEqual>("less_equal", x1, x2);
 }
 
-// NOLINTBEGIN(readability-suspicious-call-argument): these are the two above, mirrored
-Tensor greater(TensorOrScalar x1, TensorOrScalar x2) { return compare("greater", Op::Less, x2, x1); }
+Tensor greater(TensorOrScalar x1, TensorOrScalar x2) { return compare<Op::Less>("greater", x2, x1); }
 Tensor greater_equal(TensorOrScalar x1, TensorOrScalar x2) {
-  return compare("greater_equal", Op::LessEqual, x2, x1);
+  return compare<Op::LessEqual>("greater_equal", x2, x1);
 }
-// NOLINTEND(readability-suspicious-call-argument)
 
-Tensor isnan(const Tensor& x) { return binary("isnan", Op::NotEqual, x, x); }
+Tensor isnan(const Tensor& x) { return binary<Op::NotEqual>("isnan", x, x); }
 Tensor isinf(const Tensor& x) { return compare_with_infinity("isinf", Op::Equal, x, false); }
 Tensor isfinite(const Tensor& x) { return compare_with_infinity("isfinite", Op::Less, x, true); }
 
@@ -77,6 +76,6 @@ Tensor logical_or(TensorOrScalar x1, TensorOrScalar x2) {
 Tensor logical_xor(TensorOrScalar x1, TensorOrScalar x2) {
   return binary_as("logical_xor", Op::BitwiseXor, DType::Bool, x1, x2);
 }
-Tensor logical_not(const Tensor& x) { return binary("logical_not", Op::Equal, x, false); }
+Tensor logical_not(const Tensor& x) { return binary<Op::Equal>("logical_not", x, false); }
 
 }  // namespace vkfuse

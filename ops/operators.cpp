@@ -10,8 +10,9 @@ using namespace detail;
 
 namespace {
 
-Tensor& assign(const char* name, Op op, Tensor& x1, TensorOrScalar x2) {
-  Tensor result = binary(name, op, x1, x2);
+template <Op Primitive>
+Tensor& assign(const char* name, Tensor& x1, TensorOrScalar x2) {
+  Tensor result = binary<Primitive>(name, x1, x2);
   const Value& before = Access::value(name, x1);
   const Value& after = Access::value(name, result);
   if (after.dtype != before.dtype) {
@@ -27,13 +28,13 @@ Tensor& assign(const char* name, Op op, Tensor& x1, TensorOrScalar x2) {
 
 }  // namespace
 
-Tensor& operator+=(Tensor& x1, TensorOrScalar x2) { return assign("operator+=", Op::Add, x1, x2); }
-Tensor& operator-=(Tensor& x1, TensorOrScalar x2) { return assign("operator-=", Op::Subtract, x1, x2); }
-Tensor& operator*=(Tensor& x1, TensorOrScalar x2) { return assign("operator*=", Op::Multiply, x1, x2); }
-Tensor& operator/=(Tensor& x1, TensorOrScalar x2) { return assign("operator/=", Op::Divide, x1, x2); }
-Tensor& operator%=(Tensor& x1, TensorOrScalar x2) { return assign("operator%=", Op::Remainder, x1, x2); }
-Tensor& operator&=(Tensor& x1, TensorOrScalar x2) { return assign("operator&=", Op::BitwiseAnd, x1, x2); }
-Tensor& operator|=(Tensor& x1, TensorOrScalar x2) { return assign("operator|=", Op::BitwiseOr, x1, x2); }
-Tensor& operator^=(Tensor& x1, TensorOrScalar x2) { return assign("operator^=", Op::BitwiseXor, x1, x2); }
+Tensor& operator+=(Tensor& x1, TensorOrScalar x2) { return assign<Op::Add>("operator+=", x1, x2); }
+Tensor& operator-=(Tensor& x1, TensorOrScalar x2) { return assign<Op::Subtract>("operator-=", x1, x2); }
+Tensor& operator*=(Tensor& x1, TensorOrScalar x2) { return assign<Op::Multiply>("operator*=", x1, x2); }
+Tensor& operator/=(Tensor& x1, TensorOrScalar x2) { return assign<Op::Divide>("operator/=", x1, x2); }
+Tensor& operator%=(Tensor& x1, TensorOrScalar x2) { return assign<Op::Remainder>("operator%=", x1, x2); }
+Tensor& operator&=(Tensor& x1, TensorOrScalar x2) { return assign<Op::BitwiseAnd>("operator&=", x1, x2); }
+Tensor& operator|=(Tensor& x1, TensorOrScalar x2) { return assign<Op::BitwiseOr>("operator|=", x1, x2); }
+Tensor& operator^=(Tensor& x1, TensorOrScalar x2) { return assign<Op::BitwiseXor>("operator^=", x1, x2); }
 
 }  // namespace vkfuse

@@ -18,7 +18,7 @@ struct ScalarAccess {
   static Holds holds(Scalar scalar) { return scalar.holds_; }
   static std::uint64_t bits(Scalar scalar) { return scalar.bits_; }
 
-  // NOLINTBEGIN(cppcoreguidelines-pro-type-union-access): `holds_` says which member is there
+  static bool is_tensor(TensorOrScalar x) { return x.holds_ == Holds::Tensor; }
   /// Null for a scalar.
   static const Tensor* tensor(TensorOrScalar x) { return x.holds_ == Holds::Tensor ? x.tensor_ : nullptr; }
   /// `x` must be one.
@@ -28,7 +28,6 @@ struct ScalarAccess {
     scalar.bits_ = x.bits_;
     return scalar;
   }
-  // NOLINTEND(cppcoreguidelines-pro-type-union-access)
 };
 
 inline bool is_real(Scalar scalar) { return ScalarAccess::holds(scalar) == Holds::Real; }
@@ -81,16 +80,22 @@ constexpr ScalarBits wrap(std::uint64_t bits, DType dtype) {
   return bits & (std::numeric_limits<std::uint64_t>::max() >> (64 - (8 * info(dtype).bytes)));
 }
 
+/// `encode_integer` for a real, or for an integer that does not fit.
+[[gnu::cold]] ScalarBits encode_unusual(const char* name, Scalar scalar, DType dtype);
+
 /// A scalar as an element of an integer type. Throws, naming `name`, unless that holds it exactly.
-ScalarBits encode_integer(const char* name, Scalar scalar, DType dtype);
+[[gnu::always_inline]] inline ScalarBits encode_integer(const char* name, Scalar scalar, DType dtype) {
+  if (is_real(scalar) || fit(scalar, dtype) != Fit::Within) return encode_unusual(name, scalar, dtype);
+  return wrap(ScalarAccess::bits(scalar), dtype);
+}
 
 /// A scalar as an operand of type `dtype`. Floats round; an integer type must hold it exactly.
-inline Argument encode(const char* name, Scalar scalar, DType dtype) {
+[[gnu::always_inline]] inline Argument encode(const char* name, Scalar scalar, DType dtype) {
   ScalarBits bits = 0;
   switch (dtype) {
     case DType::Bool: bits = to_double(scalar) != 0 ? 1 : 0; break;
-    case DType::UInt8:
-    case DType::Int32: bits = encode_integer(name, scalar, dtype); break;
+    case DType::UInt8: bits = encode_integer(name, scalar, DType::UInt8); break;
+    case DType::Int32: bits = encode_integer(name, scalar, DType::Int32); break;
     case DType::Float32: bits = std::bit_cast<std::uint32_t>(static_cast<float>(to_double(scalar))); break;
   }
   return {.scalar_dtype = dtype, .scalar = bits};

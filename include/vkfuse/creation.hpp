@@ -8,6 +8,7 @@
 #include <optional>
 #include <ranges>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "vkfuse/device.hpp"
@@ -35,6 +36,7 @@ Tensor asarray(const Values& values, const Shape& shape, const Device& device = 
   } else {
     // std::vector<bool> has no bytes to read.
     std::vector<std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>> elements;
+    elements.reserve(static_cast<std::size_t>(std::ranges::distance(values)));
     for (const T element : values) elements.push_back(element);
     return asarray(std::as_bytes(std::span(elements)), dtype_of<T>, shape, device);
   }

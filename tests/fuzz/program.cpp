@@ -20,7 +20,7 @@ std::string describe(const Instruction& instruction) {
   if (!instruction.numbers.empty())
     arguments.push_back(cat("{", absl::StrJoin(instruction.numbers, ", "), "}"));
   if (instruction.keepdims) arguments.emplace_back("keepdims");
-  const std::string call = cat(instruction.operation, "(", absl::StrJoin(arguments, ", "), ")");
+  std::string call = cat(instruction.operation, "(", absl::StrJoin(arguments, ", "), ")");
   if (!instruction.has_result()) return call;
   return cat("v", instruction.id, " = ", call, "  // ", instruction.dtype, instruction.shape);
 }

@@ -34,7 +34,7 @@ void check_creation(const Device& device) {
   expect(arange(1, 2, 0.25, {.device = device}), float32, {4}, {1, 1.25, 1.5, 1.75});
   expect(arange(1, 4, {.dtype = float32, .device = device}), float32, {3}, {1, 2, 3});
   expect(linspace(0, 1, 5, {.device = device}), float32, {5}, {0, 0.25, 0.5, 0.75, 1});
-  expect(linspace(0.1, -0.7, 4, {.device = device}), float32, {4}, {0.1, -0.16666667, -0.43333334, -0.7},
+  expect(linspace(0.1, -0.9, 4, {.device = device}), float32, {4}, {0.1, -0.23333333, -0.56666666, -0.9},
          {.ulps = 2});
   expect(linspace(0, 1, 4, {.device = device, .endpoint = false}), float32, {4}, {0, 0.25, 0.5, 0.75});
   expect(linspace(-3e38, 3e38, 2, {.device = device}), float32, {2}, {-3e+38, 3e+38});

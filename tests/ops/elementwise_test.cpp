@@ -10,16 +10,16 @@ namespace {
 
 void check_arithmetic(const Device& device) {
   const Tensor i = upload({int32, {5}, {-7, -1, 0, 7, -2147483648.0}}, device);
-  const Tensor u = upload({uint8, {5}, {0, 1, 3, 200, 255}}, device);
+  const Tensor u = upload({uint8, {5}, {0, 1, 5, 200, 255}}, device);
   const Tensor f = upload({float32, {5}, {-2.5, -0.0, 0.5, 1.5, 7}}, device);
   const Tensor b = upload({bool_, {5}, {1, 0, 1, 0, 1}}, device);
   Expectations expect;
-  expect(u + 100, uint8, {5}, {100, 101, 103, 44, 99});
-  expect(3 - u, uint8, {5}, {3, 2, 0, 59, 4});
-  expect(-u, uint8, {5}, {0, 255, 253, 56, 1});
-  expect(u * u, uint8, {5}, {0, 1, 9, 64, 1});
-  expect(u + i, int32, {5}, {-7, 0, 3, 207, -2147483393});
-  expect(u * 0.5, float32, {5}, {0, 0.5, 1.5, 100, 127.5});
+  expect(u + 100, uint8, {5}, {100, 101, 105, 44, 99});
+  expect(3 - u, uint8, {5}, {3, 2, 254, 59, 4});
+  expect(-u, uint8, {5}, {0, 255, 251, 56, 1});
+  expect(u * u, uint8, {5}, {0, 1, 25, 64, 1});
+  expect(u + i, int32, {5}, {-7, 0, 5, 207, -2147483393});
+  expect(u * 0.5, float32, {5}, {0, 0.5, 2.5, 100, 127.5});
   expect(b * f, float32, {5}, {-2.5, -0.0, 0.5, 0, 7});
   expect(b + 1, int32, {5}, {2, 1, 2, 1, 2});
   expect(i / 2, float32, {5}, {-3.5, -0.5, 0, 3.5, -1.0737418e+09});
@@ -37,23 +37,23 @@ void check_arithmetic(const Device& device) {
   expect(floor_divide(f, -2), float32, {5}, {1, 0, -1, -1, -4});
   expect(floor_divide(f, 0), float32, {5}, {-kInf, kNan, kInf, kInf, kInf});
   expect(pow(i, 3), int32, {5}, {-343, -1, 0, 343, 0});
-  expect(pow(2, u), uint8, {5}, {1, 2, 8, 0, 0});
+  expect(pow(2, u), uint8, {5}, {1, 2, 32, 0, 0});
   expect(pow(f, 2), float32, {5}, {6.25, 0, 0.25, 2.25, 49}, {.ulps = 16});
   expect(reciprocal(f), float32, {5}, {-0.4, -kInf, 2, 0.6666667, 0.14285715}, {.ulps = 3});
-  expect(sqrt(u), float32, {5}, {0, 1, 1.7320508, 14.142136, 15.9687195}, {.ulps = 3});
+  expect(sqrt(u), float32, {5}, {0, 1, 2.236068, 14.142136, 15.9687195}, {.ulps = 3});
   expect(sign(f), float32, {5}, {-1, 0, 1, 1, 1});
   expect(floor(f), float32, {5}, {-3, -0.0, 0, 1, 7});
   expect(ceil(f), float32, {5}, {-2, -0.0, 1, 2, 7});
   expect(trunc(f), float32, {5}, {-2, -0.0, 0, 1, 7});
   expect(round(f), float32, {5}, {-2, -0.0, 0, 2, 7});
-  expect(round(u), uint8, {5}, {0, 1, 3, 200, 255});
-  expect(maximum(u, i), int32, {5}, {0, 1, 3, 200, 255});
+  expect(round(u), uint8, {5}, {0, 1, 5, 200, 255});
+  expect(maximum(u, i), int32, {5}, {0, 1, 5, 200, 255});
   expect(minimum(f, 1), float32, {5}, {-2.5, -0.0, 0.5, 1, 1});
-  expect(~u, uint8, {5}, {255, 254, 252, 55, 0});
+  expect(~u, uint8, {5}, {255, 254, 250, 55, 0});
   expect(~b, bool_, {5}, {0, 1, 0, 1, 0});
   expect(i & 12, int32, {5}, {8, 12, 0, 4, 0});
-  expect(u | b, uint8, {5}, {1, 1, 3, 200, 255});
-  expect(u ^ i, int32, {5}, {-7, -2, 3, 207, -2147483393});
+  expect(u | b, uint8, {5}, {1, 1, 5, 200, 255});
+  expect(u ^ i, int32, {5}, {-7, -2, 5, 207, -2147483393});
   // NumPy refuses a negative integer power; this is the true value, truncated.
   expect(pow(i, -1), int32, {5}, {0, -1, 0, 0, 0});
   expect.check();

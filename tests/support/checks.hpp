@@ -27,6 +27,8 @@ class Matches : public Catch::Matchers::MatcherBase<Tensor> {
       : expected_(download(expected)), tolerance_(tolerance) {}
 
   bool match(const Tensor& actual) const override;
+
+ protected:
   std::string describe() const override;
 
  private:

@@ -161,7 +161,7 @@ class Nester {
     const std::size_t inner_axes = tensor_.ndim() - 1 - axis;
     text_ += ',';
     const std::size_t column = text_.size() - (text_.rfind('\n') + 1);
-    if (inner_axes == 0 && column + 1 + width + tensor_.ndim() < kLineWidth) {
+    if (inner_axes == 0 && column + 1 + width + tensor_.ndim() <= kLineWidth) {
       text_ += ' ';
       return;
     }

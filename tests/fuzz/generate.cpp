@@ -282,7 +282,7 @@ class Generator {
     for (int axis = 0; axis < rank; ++axis) {
       std::int64_t length =
           random_.pick({1, 2, 3, 3, 4, 4, 5, 7, 8, 12, 16, 17, 31, 32, 33, 64, 100, 128, 257, 1024});
-      if (axis > 0 && random_.chance(0.2)) length = shape[shape.size() - 1];
+      if (axis > 0 && random_.chance(0.2)) length = std::max<std::int64_t>(shape[shape.size() - 1], 1);
       if (length > room || rank > 4) length = std::min(room, random_.integer(1, 4));
       room /= length;
       shape.push_back(random_.chance(0.01) ? 0 : length);

@@ -1,0 +1,39 @@
+#include "fusion/plan_store.hpp"
+
+#include "tests/support/checks.hpp"
+#include "tests/support/traces.hpp"
+
+namespace vkfuse::test {
+namespace {
+
+using detail::ExecutionPlanStore;
+
+detail::Trace trace_of_length(std::int64_t length) { return trace_of(exp(ramp({length}, null_device()))); }
+
+std::shared_ptr<const detail::Executable> executable() {
+  return std::make_shared<detail::Executable>(detail::ExecutionPlan{});
+}
+
+TEST_CASE("a hash collision is a miss", "[host][fusion]") {
+  ExecutionPlanStore store;
+  const auto stored = executable();
+  store.insert(trace_of_length(1), 42, stored);
+  CHECK(store.find(trace_of_length(1), 42) == stored);
+  CHECK(store.find(trace_of_length(2), 42) == nullptr);
+}
+
+TEST_CASE("a full store drops the plan that was used longest ago", "[host][fusion]") {
+  const std::size_t key = trace_of_length(1).bytes();
+  ExecutionPlanStore store(GENERATE_COPY(ExecutionPlanStore::Capacity{.plans = 2},
+                                         ExecutionPlanStore::Capacity{.key_bytes = 2 * key}));
+  store.insert(trace_of_length(1), 1, executable());
+  store.insert(trace_of_length(2), 2, executable());
+  CHECK(store.find(trace_of_length(1), 1) != nullptr);
+  store.insert(trace_of_length(3), 3, executable());
+  CHECK(store.size() == 2);
+  CHECK(store.find(trace_of_length(1), 1) != nullptr);
+  CHECK(store.find(trace_of_length(2), 2) == nullptr);
+}
+
+}  // namespace
+}  // namespace vkfuse::test

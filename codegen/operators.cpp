@@ -68,15 +68,20 @@ std::string cast(Writer& out, DType to, const Lanes& x) {
 std::string expression(Writer& out, Op op, DType dtype, std::span<const Lanes> x) {
   const auto infix = [&](const char* sign) { return cat(x[0].text, sign, x[1].text); };
   const auto library = [&] { return call(out, cat("vf_", info(op).name, "_", suffix(dtype)), dtype, x); };
-  const bool has_sign = is_float(dtype) || is_signed(dtype);
+  // Drivers need not keep NaN or the sign of zero through their own functions.
+  const auto on_bits = [&](const char* change) {
+    return from_bits(dtype, to_bits(x[0]) + change, x[0].wide).text;
+  };
   switch (op) {
     case Op::Copy: return x[0].text;
     case Op::Cast: return cast(out, dtype, x[0]);
-    case Op::Negative: return wrap(dtype, cat("-", x[0].text));
-    case Op::Abs: return has_sign ? cat("abs(", x[0].text, ")") : x[0].text;
+    case Op::Negative: return is_float(dtype) ? on_bits(" ^ 0x80000000u") : wrap(dtype, cat("-", x[0].text));
+    case Op::Abs:
+      if (is_float(dtype)) return on_bits(" & 0x7FFFFFFFu");
+      return is_signed(dtype) ? cat("abs(", x[0].text, ")") : x[0].text;
     case Op::Sign:
       if (is_float(dtype)) return library();
-      return has_sign ? cat("sign(", x[0].text, ")") : cat("min(", x[0].text, ", 1u)");
+      return is_signed(dtype) ? cat("sign(", x[0].text, ")") : cat("min(", x[0].text, ", 1u)");
     case Op::Floor:
     case Op::Ceil:
     case Op::Trunc:

@@ -18,6 +18,7 @@ Shader generate_shader(const Kernel& kernel, const DeviceLimits& limits) {
     out.require("GL_EXT_spirv_intrinsics");
     modes += "spirv_execution_mode(capabilities = [4466], 4461, 32);  // SignedZeroInfNanPreserve\n";
   }
+  if (limits.ieee_divide_sqrt) modes += "#define VF_IEEE_DIVIDE_SQRT\n";
   const std::string parameters = emitter.parameters.finish(emitter.shader, limits);
   const std::string code = cat(out.declarations(), "\nvoid main() {\n", out.body(), "}\n");
   emitter.shader.glsl = cat("#version 450\n// ", map ? "Map: " : "Row: ", describe_origin(kernel), "\n",

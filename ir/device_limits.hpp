@@ -35,6 +35,8 @@ struct DeviceLimits {
   int subgroup_size = 1;
   bool int64 = false;                  ///< Shaders may use 64-bit integers.
   bool preserves_nan_float32 = false;  ///< The `SignedZeroInfNanPreserve` execution mode is available.
+  bool ieee_divide_sqrt =
+      false;  ///< `/` and `sqrt` are known to be correctly rounded over their whole range.
 };
 
 }  // namespace vkfuse::detail

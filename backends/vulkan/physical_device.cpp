@@ -102,6 +102,7 @@ Capabilities capabilities(const Report& report) {
       static_cast<int>(std::min(offered.maxComputeWorkGroupInvocations, offered.maxComputeWorkGroupSize[0]));
   limits.max_groups = std::min(offered.maxComputeWorkGroupCount[0], offered.maxComputeWorkGroupCount[1]);
   limits.subgroup_size = smallest_subgroup(report);
+  limits.ieee_divide_sqrt = report.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   limits.int64 = report.features.features.shaderInt64 == VK_TRUE;
   limits.preserves_nan_float32 = report.v12.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
   return result;
@@ -200,6 +201,7 @@ Capabilities emulated(Capabilities real, Emulate emulate) {
   if (emulate == Emulate::Minimal) return {};
   if (emulate == Emulate::Gpu) {
     real.limits.cpu = false;
+    real.limits.ieee_divide_sqrt = false;
     real.map_tensors = false;
   }
   return real;

@@ -34,8 +34,10 @@ TEST_CASE("explain shows kernels, bytes and cuts, and runs nothing", "[host][api
 
 TEST_CASE("explain adds GLSL and SPIR-V on request", "[host][api]") {
   const Tensor y = centered(null_device());
-  CHECK_THAT(explain({y}, {.glsl = true}), ContainsSubstring("// Row: exp, sum") && !ContainsSubstring("OpEntryPoint"));
-  CHECK_THAT(explain({y}, {.spirv = true}), ContainsSubstring("OpEntryPoint GLCompute") && !ContainsSubstring("void main"));
+  CHECK_THAT(explain({y}, {.glsl = true}),
+             ContainsSubstring("// Row: exp, sum") && !ContainsSubstring("OpEntryPoint"));
+  CHECK_THAT(explain({y}, {.spirv = true}),
+             ContainsSubstring("OpEntryPoint GLCompute") && !ContainsSubstring("void main"));
 }
 
 TEST_CASE("the stages' fingerprints are the same in every process", "[host][api]") {
@@ -45,7 +47,12 @@ TEST_CASE("the stages' fingerprints are the same in every process", "[host][api]
     // The golden files pin the GLSL.
     if (line.starts_with("stage ") && !line.starts_with("stage GLSL")) headings += line + "\n";
   }
-  CHECK(headings == "");
+  CHECK(headings ==
+        "stage trace, fingerprint 02aa51208bdf88d8\n"
+        "stage graph, fingerprint da324cf567208e1f\n"
+        "stage tasks, fingerprint 468ad5f666c28d45\n"
+        "stage partition, fingerprint 636b1d6f0939b7d3\n"
+        "stage plan, fingerprint cc113b1fae294516\n");
 }
 
 }  // namespace

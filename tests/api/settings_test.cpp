@@ -55,7 +55,8 @@ TEST_CASE("a budget takes binary units", "[host][api]") {
 TEST_CASE("a misspelt variable is an error that lists the choices", "[host][api]") {
   const Variable fusion("VKFUSE_FUSION", "of");
   const Variable emulate("VKFUSE_EMULATE", "cpu");
-  CHECK_FAILS(resolve({.emulate = Emulate::None}), InvalidArgument, "VKFUSE_FUSION is 'of', but must be on or off");
+  CHECK_FAILS(resolve({.emulate = Emulate::None}), InvalidArgument,
+              "VKFUSE_FUSION is 'of', but must be on or off");
   CHECK_FAILS(resolve({.fusion = true}), InvalidArgument, "must be gpu, minimal or none");
 }
 

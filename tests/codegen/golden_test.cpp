@@ -32,7 +32,8 @@ void check_golden(const std::string& stem, const std::function<Tensor(const Devi
 }
 
 TEST_CASE("golden GLSL of a Map with a broadcast and a narrow result", "[host][golden]") {
-  check_golden("bias", [](const Device& device) { return ramp({10, 12}, device) * 2 + ramp({12}, device) > 0; });
+  check_golden("bias",
+               [](const Device& device) { return ramp({10, 12}, device) * 2 + ramp({12}, device) > 0; });
 }
 
 TEST_CASE("golden GLSL of a Row with two passes", "[host][golden]") {

@@ -29,11 +29,13 @@ TEST_CASE("a large stencil reads nothing outside its pad", "[codegen]") {
 }
 
 TEST_CASE("a large transpose is tiled, in place too", "[codegen]") {
-  const Shape shape = GENERATE(Shape{1, 512, 512}, Shape{1, 516, 524}, Shape{1, 515, 517}, Shape{3, 302, 300});
+  const Shape shape =
+      GENERATE(Shape{1, 512, 512}, Shape{1, 516, 524}, Shape{1, 515, 517}, Shape{3, 302, 300});
   const DType dtype = GENERATE(int32, uint8);
   CAPTURE(shape, dtype);
   check_against_reference([&](Inputs& in) {
-    const Tensor y = in.tensor(shape, dtype) + matrix_transpose(in.tensor({shape[0], shape[2], shape[1]}, dtype));
+    const Tensor y =
+        in.tensor(shape, dtype) + matrix_transpose(in.tensor({shape[0], shape[2], shape[1]}, dtype));
     if (dtype == int32) CHECK(plan_of(y).kernels.at(0).schedule.tile_stride == shape[2]);
     return std::vector{y};
   });
@@ -51,7 +53,8 @@ TEST_CASE("a large Row with several passes is right, in registers or not", "[cod
 }
 
 TEST_CASE("a split reduction counts every element once", "[codegen]") {
-  const Shape shape = GENERATE(Shape{1, 1 << 18, 1}, Shape{3, 70001, 1}, Shape{1, 40003, 3}, Shape{2, 9001, 20});
+  const Shape shape =
+      GENERATE(Shape{1, 1 << 18, 1}, Shape{3, 70001, 1}, Shape{1, 40003, 3}, Shape{2, 9001, 20});
   CAPTURE(shape);
   check_against_reference([&](Inputs& in) {
     const Tensor x = in.tensor(shape, int32);

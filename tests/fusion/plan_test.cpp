@@ -64,7 +64,8 @@ TEST_CASE("views, pads and concats of computed values are index arithmetic", "[h
 
 TEST_CASE("a held view of a stored tensor takes no kernel and no memory", "[host][fusion]") {
   const Tensor x = ramp({12, 10}, null_device({.fusion = GENERATE(true, false)}));
-  const Tensor view = broadcast_to(flip(slice(matrix_transpose(reshape(x, {30, 4})), {{1, 4, 2}})), {5, 2, 30});
+  const Tensor view =
+      broadcast_to(flip(slice(matrix_transpose(reshape(x, {30, 4})), {{1, 4, 2}})), {5, 2, 30});
   CHECK(kernels(view) == 0);
   CHECK(plan_of(view).allocations.empty());
   const Tensor copy = reshape(matrix_transpose(x), {120});

@@ -23,7 +23,8 @@ std::int64_t evaluate(const IndexPool& pool, Index index, const Values& variable
       continue;
     }
     const auto dividend = static_cast<std::uint32_t>(evaluate(pool, atom.dividend, variables));
-    total += coefficient * (atom.kind == IndexPool::Atom::Kind::Quotient ? dividend / atom.divisor : dividend % atom.divisor);
+    total += coefficient * (atom.kind == IndexPool::Atom::Kind::Quotient ? dividend / atom.divisor
+                                                                         : dividend % atom.divisor);
   }
   return total;
 }
@@ -36,22 +37,26 @@ struct Expression {
 Expression random_expression(IndexPool& pool, const Values& extents, test::Random& random, int depth) {
   if (depth == 0) {
     const auto number = random.index(extents.size());
-    return {pool.variable(static_cast<int>(number), extents.at(number)), [=](const Values& v) { return v.at(number); }};
+    return {pool.variable(static_cast<int>(number), extents.at(number)),
+            [=](const Values& v) { return v.at(number); }};
   }
   const Expression a = random_expression(pool, extents, random, depth - 1);
   const std::int64_t n = random.pick({1, 2, 3, 4, 6, 8, 12});
   const auto f = a.meaning;
   switch (random.index(5)) {
     case 0: return {pool.quotient(a.index, n), [=](const Values& v) { return floor_div(f(v), n); }};
-    case 1: return {pool.remainder(a.index, n), [=](const Values& v) { return f(v) - (n * floor_div(f(v), n)); }};
+    case 1:
+      return {pool.remainder(a.index, n), [=](const Values& v) { return f(v) - (n * floor_div(f(v), n)); }};
     case 2: {
       const std::int64_t factor = random.chance(0.3) ? -n : n;
       const std::int64_t offset = random.integer(-9, 9);
-      return {pool.affine(a.index, factor, offset), [=](const Values& v) { return (f(v) * factor) + offset; }};
+      return {pool.affine(a.index, factor, offset),
+              [=](const Values& v) { return (f(v) * factor) + offset; }};
     }
     default: {
       const Expression b = random_expression(pool, extents, random, depth - 1);
-      return {pool.add(pool.affine(a.index, n), b.index), [=](const Values& v) { return (f(v) * n) + b.meaning(v); }};
+      return {pool.add(pool.affine(a.index, n), b.index),
+              [=](const Values& v) { return (f(v) * n) + b.meaning(v); }};
     }
   }
 }
@@ -74,7 +79,8 @@ TEST_CASE("simplifying and substituting keep an index's value and bound it", "[h
       const std::int64_t right = expression.meaning(at);
       const Range range = pool.range(expression.index);
       const Index substituted = Substitution(pool, numbers, constants)(expression.index);
-      const bool agrees = evaluate(pool, expression.index, at) == right && substituted == numbers.constant(right);
+      const bool agrees =
+          evaluate(pool, expression.index, at) == right && substituted == numbers.constant(right);
       wrong += agrees && range.min <= right && right <= range.max ? 0 : 1;
     }
   }

@@ -34,7 +34,10 @@ TEST_CASE("a trace tells apart all that changes a plan", "[host][ir]") {
   eval({turned, top, bottom, same});
 
   std::vector<Trace> traces;
-  for (const Tensor& other : {b, same, turned, top, bottom}) traces.push_back(trace_of(exp(a + other)));
+  for (const Tensor& other : {b, same, turned, top, bottom}) {
+    const Tensor y = exp(a + other);
+    traces.push_back(trace_of(y));
+  }
   {
     const Tensor dying = exp(a + ramp({4, 4}, device));
     traces.push_back(trace_of(dying));
@@ -70,7 +73,9 @@ TEST_CASE("the verifiers reject what is malformed", "[host][ir]") {
     kernel.bindings[0].written = true;
     CHECK_FAILS(verify(planned, trace, limits), Internal, "never written");
   }
-  SECTION("too many bindings") { CHECK_FAILS(verify(planned, trace, {.max_bindings = 1}), Internal, "fits the device"); }
+  SECTION("too many bindings") {
+    CHECK_FAILS(verify(planned, trace, {.max_bindings = 1}), Internal, "fits the device");
+  }
 }
 
 }  // namespace

@@ -126,7 +126,8 @@ TEST_CASE("misusing a handle is an error that says what to do", "[host][runtime]
   CHECK_FAILS(x.to_vector<float>(), InvalidType, "holds int32, not float32");
   CHECK_FAILS(x.item<std::int32_t>(), InvalidArgument, "has 2 elements");
   CHECK_FAILS(x.copy_to(bytes), InvalidArgument, "takes 8 bytes, not 3");
-  CHECK_FAILS(x + asarray({1, 2}, null_device()), InvalidArgument, "add: the tensors are on different devices");
+  CHECK_FAILS(x + asarray({1, 2}, null_device()), InvalidArgument,
+              "add: the tensors are on different devices");
   CHECK_FAILS(asarray(1, null_device()).item<std::int32_t>(), Unsupported, "computes no values");
 }
 

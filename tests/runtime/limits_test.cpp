@@ -65,7 +65,8 @@ TEST_CASE("no invocation loops 65,535 times", "[runtime]") {
 TEST_CASE("what a device cannot hold is refused at the call", "[host][runtime]") {
   const Device device = null_device({.emulate = Emulate::Minimal});
   const Tensor huge = zeros({1 << 16, 1 << 15}, {.device = device});
-  CHECK_FAILS(huge + 1, Unsupported, "add: float32[65536, 32768] takes 8.0 GiB, but the largest tensor on 'null' is 128.0 MiB");
+  CHECK_FAILS(huge + 1, Unsupported,
+              "add: float32[65536, 32768] takes 8.0 GiB, but the largest tensor on 'null' is 128.0 MiB");
   CHECK_FAILS(huge.to_vector<float>(), Unsupported, "to_vector: float32[65536, 32768] takes 8.0 GiB");
   CHECK_FAILS(broadcast_to(huge, {2, 1 << 16, 1 << 15}), Unsupported, "at most 2147483648 elements");
   CHECK_NOTHROW(eval({sum(huge), sum(huge, {0}), sum(huge, {1}), reshape(huge, {-1})}));

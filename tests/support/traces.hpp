@@ -6,7 +6,9 @@
 namespace vkfuse::test {
 
 /// The trace that evaluating a pending tensor would run.
-inline detail::Trace trace_of(const Tensor& tensor) { return detail::Access::value("test", tensor).home->peek(); }
+inline detail::Trace trace_of(const Tensor& tensor) {
+  return detail::Access::value("test", tensor).home->peek();
+}
 
 inline const detail::DeviceLimits& limits_of(const Device& device) {
   return detail::Access::runtime(device).limits();
@@ -15,7 +17,8 @@ inline const detail::DeviceLimits& limits_of(const Device& device) {
 /// The plan that it would get.
 inline detail::ExecutionPlan plan_of(const Tensor& tensor) {
   const Device device = tensor.device();
-  return detail::plan(trace_of(tensor), limits_of(device), {.fusion = detail::Access::runtime(device).fusion()});
+  return detail::plan(trace_of(tensor), limits_of(device),
+                      {.fusion = detail::Access::runtime(device).fusion()});
 }
 
 }  // namespace vkfuse::test

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
 #include <set>
 
 #include "absl/strings/numbers.h"
+#include "backends/reference/backend.hpp"
+#include "runtime/runtime.hpp"
+#include "runtime/value.hpp"
 #include "tests/fuzz/check.hpp"
 #include "tests/fuzz/generate.hpp"
 #include "tests/fuzz/operations.hpp"
@@ -15,8 +19,8 @@
 namespace vkfuse::fuzz {
 namespace {
 
-constexpr std::uint64_t kProgramsRun = 40;
-constexpr std::uint64_t kProgramsPlanned = 1000;
+constexpr std::uint64_t kProgramsRun = 66;
+constexpr std::uint64_t kProgramsPlanned = 3000;
 
 std::uint64_t setting(const char* name, std::uint64_t fallback) {
   const char* text = std::getenv(name);
@@ -96,10 +100,41 @@ TEST_CASE("the generator repeats itself and draws every operation and type", "[f
   CHECK(ranks.size() == max_rank + 1);
 }
 
+/// The reference, but for the lowest bit of the first element that is read back.
+class OneBitOff final : public detail::Backend {
+ public:
+  void download(detail::Storage& storage, std::int64_t offset, std::span<std::byte> bytes) override {
+    inner_->download(storage, offset, bytes);
+    bytes.front() ^= std::byte{1};
+  }
+
+  const DeviceInfo& info() const override { return inner_->info(); }
+  const detail::DeviceLimits& limits() const override { return inner_->limits(); }
+  detail::Storage* allocate(std::int64_t bytes) override { return inner_->allocate(bytes); }
+  void free(detail::Storage* storage) noexcept override { inner_->free(storage); }
+  void upload(detail::Storage& storage, std::span<const std::byte> bytes) override {
+    inner_->upload(storage, bytes);
+  }
+  std::unique_ptr<detail::Executable> prepare(const detail::Trace& trace,
+                                              const detail::PlanOptions& options) override {
+    return inner_->prepare(trace, options);
+  }
+  void run(const detail::Executable& executable, std::span<detail::Storage* const> buffers,
+           std::span<const detail::ScalarBits> scalars) override {
+    inner_->run(executable, buffers, scalars);
+  }
+  void submit() override {}
+  void wait() override {}
+  void report(Stats& /*stats*/) const override {}
+
+ private:
+  std::unique_ptr<Backend> inner_ = detail::reference::open();
+};
+
 TEST_CASE("the fuzzer notices wrong values and shrinks the program", "[fuzz][host]") {
-  // The null device computes nothing, so it stands in for a faulty one.
   const Device right = test::reference_device();
-  const Device wrong = test::null_device();
+  const Device wrong = detail::Access::device(
+      std::make_shared<detail::Runtime>(std::make_unique<OneBitOff>(), true, detail::kNoBudget));
   const Program program = generate(1);
   Coverage coverage;
   CHECK(check_values(program, {right, right}, coverage).empty());

@@ -27,10 +27,10 @@ class Generator {
 
   Program run() {
     using Step = int (Generator::*)(int);
-    constexpr std::array<Step, 10> kPatterns = {
+    constexpr std::array<Step, 11> kPatterns = {
         &Generator::step,    &Generator::normalise,   &Generator::stencil,        &Generator::crossed,
         &Generator::chain,   &Generator::many_inputs, &Generator::long_reduction, &Generator::update_in_place,
-        &Generator::depends, &Generator::views};
+        &Generator::depends, &Generator::views,       &Generator::foreign_rows};
     int x = create(any_shape(), any_type());
     const std::int64_t steps = random_.integer(3, 10);
     const std::int64_t pattern_at = random_.integer(0, steps - 1);
@@ -193,6 +193,12 @@ class Generator {
     const int rows = combine(costly, reduce(costly, {1}, true));
     const int columns = reduce(rows, {0}, true);
     return combine(combine(rows, columns), costly);
+  }
+
+  /// Each row meets the reduction of another row.
+  int foreign_rows(int x) {
+    const int matrix = costly_matrix(x);
+    return combine(matrix, emit({"flip", {result(reduce(matrix, {1}, true))}, {0}}));
   }
 
   /// Too long for one kernel. Its operations keep the values finite and different.

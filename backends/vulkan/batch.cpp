@@ -38,9 +38,7 @@ Batch::Batch(LogicalDevice& device, std::size_t max_commands, Region parameters)
   info.commandBufferCount = 1;
   device.check(vk.vkAllocateCommandBuffers(device.handle, &info, &commands_), "vkAllocateCommandBuffers");
 
-  if (!device.capabilities().push_descriptors) {
-    descriptor_pool_ = make_descriptor_pool(device, static_cast<std::uint32_t>(max_commands));
-  }
+  descriptor_pool_ = make_descriptor_pool(device, static_cast<std::uint32_t>(max_commands));
   pipelines_.reserve(max_commands);
   writes_.reserve(static_cast<std::size_t>(device.capabilities().limits.max_bindings) + 1);
 }
@@ -70,10 +68,7 @@ VkCommandBuffer Batch::encode(const CommandSpan& span) {
 void Batch::begin() {
   const DeviceFunctions& vk = device_.vk;
   device_.check(vk.vkResetCommandPool(device_.handle, command_pool_.get(), 0), "vkResetCommandPool");
-  if (!device_.capabilities().push_descriptors) {
-    device_.check(vk.vkResetDescriptorPool(device_.handle, descriptor_pool_.get(), 0),
-                  "vkResetDescriptorPool");
-  }
+  device_.check(vk.vkResetDescriptorPool(device_.handle, descriptor_pool_.get(), 0), "vkResetDescriptorPool");
   pipelines_.clear();
   parameters_used_ = 0;
 
@@ -120,14 +115,10 @@ void Batch::encode_dispatch(const Command& command, std::span<const VkDescriptor
   vk.vkCmdDispatch(commands_, command.groups[0], command.groups[1], 1);
 }
 
+// Push descriptors would be a second path, and on lavapipe they cost more than a pool.
 void Batch::bind_descriptors(const Pipeline& pipeline) {
   const DeviceFunctions& vk = device_.vk;
   const auto count = static_cast<std::uint32_t>(writes_.size());
-  if (device_.capabilities().push_descriptors) {
-    vk.vkCmdPushDescriptorSetKHR(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout.get(), 0, count,
-                                 writes_.data());
-    return;
-  }
   VkDescriptorSetLayout layout = pipeline.set_layout.get();
   auto info = structure<VkDescriptorSetAllocateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO);
   info.descriptorPool = descriptor_pool_.get();

@@ -33,7 +33,7 @@ class Batch {
   LogicalDevice& device_;
   Owned<VkCommandPool> command_pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
-  Owned<VkDescriptorPool> descriptor_pool_;  // only without push descriptors
+  Owned<VkDescriptorPool> descriptor_pool_;
   Region parameters_;
   std::int64_t parameters_used_ = 0;
   std::vector<std::shared_ptr<const Pipeline>> pipelines_;  // in the order they were bound

@@ -67,10 +67,8 @@
   X(vkUpdateDescriptorSets)         \
   X(vkWaitSemaphores)
 
-// Null unless their feature or extension is enabled.
-#define VKFUSE_OPTIONAL_DEVICE_FUNCTIONS(X) \
-  X(vkCmdPushDescriptorSetKHR)              \
-  X(vkGetBufferDeviceAddress)
+// Null unless their feature is enabled.
+#define VKFUSE_OPTIONAL_DEVICE_FUNCTIONS(X) X(vkGetBufferDeviceAddress)
 
 namespace vkfuse::detail::vulkan {
 

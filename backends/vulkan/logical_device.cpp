@@ -20,7 +20,6 @@ VkDevice create_device(const Instance& instance, const PhysicalDevice& physical)
 
   std::vector<const char*> extensions;
   if (physical.portability_subset) extensions.push_back(kPortabilitySubset);
-  if (wanted.push_descriptors) extensions.push_back(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
 
   const float priority = 0.5F;
   auto queue = structure<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);

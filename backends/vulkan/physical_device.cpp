@@ -13,7 +13,9 @@ namespace vkfuse::detail::vulkan {
 namespace {
 
 // Kernels count bytes in 32 bits.
-constexpr std::uint64_t kMaxBufferBytes = (std::uint64_t{1} << 32U) - 65536;
+constexpr std::uint64_t kMaxBufferBytes = std::uint64_t{1} << 32U;
+// Drivers pad a buffer, and then refuse the allocation if that takes it over their limit.
+constexpr std::int64_t kHeadroom = 65536;
 // Metal has 31 buffer slots, of which MoltenVK needs some for push constants, our parameters and its own use.
 constexpr std::uint32_t kMaxBindings = 28;
 // Some drivers offer more, but only by spilling to memory.
@@ -75,7 +77,6 @@ Capabilities capabilities(const Report& report) {
   const VkPhysicalDeviceProperties& properties = report.core.properties;
   const VkPhysicalDeviceLimits& offered = properties.limits;
   Capabilities result;
-  result.push_descriptors = contains(report.extensions, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
   result.map_tensors = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   result.trust_coherence = true;
 
@@ -88,7 +89,7 @@ Capabilities capabilities(const Report& report) {
   limits.cpu = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   limits.device_addresses = report.features12.bufferDeviceAddress == VK_TRUE;
   limits.readable_slack = limits.device_addresses ? static_cast<int>(kAlignment) : 0;
-  const std::int64_t largest = static_cast<std::int64_t>(buffer_bytes) - limits.readable_slack;
+  const std::int64_t largest = static_cast<std::int64_t>(buffer_bytes) - kHeadroom - limits.readable_slack;
   limits.max_binding_bytes =
       round_down(std::min<std::int64_t>(offered.maxStorageBufferRange, largest), kAlignment);
   limits.max_tensor_bytes =

@@ -18,9 +18,8 @@ inline constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
 /// What we may use of a device: all that it offers, or less under emulation. The defaults are the minimums.
 struct Capabilities {
   DeviceLimits limits;
-  bool push_descriptors = false;  ///< Descriptors go straight into the command buffer.
-  bool map_tensors = false;       ///< Tensors may lie in memory that the host maps, if there is a fast kind.
-  bool trust_coherence = false;   ///< Coherent memory needs no flush.
+  bool map_tensors = false;      ///< Tensors may lie in memory that the host maps, if there is a fast kind.
+  bool trust_coherence = false;  ///< Coherent memory needs no flush.
 };
 
 struct PhysicalDevice {

@@ -22,8 +22,6 @@ Owned<VkDescriptorSetLayout> make_set_layout(LogicalDevice& device, const Shader
   if (shader.parameters_in_buffer) add(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
 
   auto info = structure<VkDescriptorSetLayoutCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO);
-  if (device.capabilities().push_descriptors)
-    info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
   info.bindingCount = static_cast<std::uint32_t>(bindings.size());
   info.pBindings = bindings.data();
   return device.create(device.vk.vkCreateDescriptorSetLayout, device.vk.vkDestroyDescriptorSetLayout, info,

@@ -1,5 +1,6 @@
 #include "backends/vulkan/queue.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <limits>
 
@@ -126,8 +127,17 @@ void Queue::submit_batch(Batch& batch, Serial through) {
 
 void Queue::wait(Serial through) {
   submit(through);
-  if (through > finished_) await(through);
-  const std::scoped_lock lock(mutex_);
+  Lock lock(mutex_);
+  if (through > finished_) {
+    // Wait for the very value that its batch signals: older validation layers hang on any other.
+    Serial signalled = submitted_;
+    for (const Batch& batch : batches_) {
+      if (batch.last >= through) signalled = std::min(signalled, batch.last);
+    }
+    lock.unlock();
+    await(signalled);
+    lock.lock();
+  }
   pending_.note_finished(through);
 }
 

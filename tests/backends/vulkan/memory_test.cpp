@@ -213,6 +213,22 @@ TEST_CASE("the last buffer of a block is followed by readable slack", "[vulkan]"
   CHECK(rig.backend->limits().readable_slack == (rig.backend->limits().device_addresses ? 256 : 0));
 }
 
+TEST_CASE("the driver is not asked for more than its largest allocation", "[vulkan]") {
+  const Rig rig;
+  auto v11 =
+      structure<VkPhysicalDeviceVulkan11Properties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
+  auto properties = structure<VkPhysicalDeviceProperties2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2);
+  chain(properties, v11);
+  shared_instance().vk.vkGetPhysicalDeviceProperties2(rig.device->physical.handle, &properties);
+  const Intercept<&DeviceFunctions::vkAllocateMemory> watch(
+      rig, [&](auto, VkDevice, const VkMemoryAllocateInfo* info, auto...) {
+        CHECK(info->allocationSize <= v11.maxMemoryAllocationSize);
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+      });
+  CHECK(failure_of([&] { rig.backend->allocate(rig.backend->limits().max_tensor_bytes); }) ==
+        ErrorCode::OutOfMemory);
+}
+
 TEST_CASE("impossible budgets and sizes are refused", "[vulkan]") {
   CHECK_THROWS_WITH(Rig({.memory_budget = 1000}), ContainsSubstring("give at least 256.0 KiB"));
   const Rig rig({.memory_budget = 256 * kKiB, .emulate = Emulate::Gpu});

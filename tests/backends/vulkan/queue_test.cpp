@@ -74,6 +74,26 @@ TEST_CASE("only so many submissions are in flight", "[vulkan]") {
   CHECK(waits == 3);
 }
 
+TEST_CASE("a read waits for the submission that holds its writer and no later one", "[vulkan]") {
+  const Rig rig;
+  const Held a = rig.upload(ramp(64));
+  const Held b = rig.upload(ramp(64));
+  if (!is_mapped(a)) SKIP("this device stages its transfers");
+  Serial awaited = 0;
+  const Intercept<&DeviceFunctions::vkWaitSemaphores> wait(
+      rig, [&](auto real, VkDevice device, const VkSemaphoreWaitInfo* info, std::uint64_t timeout) {
+        awaited = *info->pValues;
+        return real(device, info, timeout);
+      });
+  rig.add(a, a, 1);
+  for (int i = 0; i < 2; ++i) {
+    rig.add(b, b, 1);
+    rig.backend->submit();
+  }
+  CHECK(rig.read(a) == ramp(64, 1));
+  CHECK(awaited == 2);
+}
+
 TEST_CASE("each dispatch keeps its own parameters in a buffer", "[vulkan]") {
   const Counter rig(EVERY_EMULATION);
   Step large = add_step(64, true);

@@ -370,7 +370,7 @@ class Generator {
       // The values of an `arange` change from round to round, and those of a later one might not fit.
       if (instruction.operation == "arange" && value.dtype() == uint8) return fallback;
     } catch (const Error& error) {
-      if (error.code() != ErrorCode::InvalidArgument && error.code() != ErrorCode::InvalidType) throw;
+      if (error.code() == ErrorCode::Internal) throw;
       return fallback;
     }
     if (value.size() > kMostElements && instruction.operation != kInput) return fallback;

@@ -72,6 +72,7 @@
 
 namespace vkfuse::detail::vulkan {
 
+// NOLINTBEGIN(readability-identifier-naming): Vulkan's own names
 #define VKFUSE_DECLARE(name) PFN_##name name = nullptr;
 struct InstanceFunctions {
   VKFUSE_INSTANCE_FUNCTIONS(VKFUSE_DECLARE)
@@ -81,9 +82,10 @@ struct DeviceFunctions {
   VKFUSE_OPTIONAL_DEVICE_FUNCTIONS(VKFUSE_DECLARE)
 };
 #undef VKFUSE_DECLARE
+// NOLINTEND(readability-identifier-naming)
 
-InstanceFunctions load_functions(PFN_vkGetInstanceProcAddr find, VkInstance instance);
-DeviceFunctions load_functions(PFN_vkGetDeviceProcAddr find, VkDevice device);
+InstanceFunctions load_functions(PFN_vkGetInstanceProcAddr find, VkInstance owner);
+DeviceFunctions load_functions(PFN_vkGetDeviceProcAddr find, VkDevice owner);
 
 /// Such as "VK_ERROR_DEVICE_LOST".
 std::string describe(VkResult result);
@@ -102,7 +104,7 @@ Structure structure(VkStructureType type) {
 /// Puts `link` into the `pNext` chain of `head`.
 template <class Head, class Link>
 void chain(Head& head, Link& link) {
-  link.pNext = const_cast<void*>(static_cast<const void*>(head.pNext));  // NOLINT(*-const-cast)
+  link.pNext = const_cast<void*>(static_cast<const void*>(head.pNext));
   head.pNext = &link;
 }
 

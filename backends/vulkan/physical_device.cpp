@@ -194,7 +194,7 @@ const PhysicalDevice& choose_device(const DeviceList& devices, const std::string
     }
   }
   fail(ErrorCode::NoDevice, "no device matches \"", name,
-       "\"; give \"reference\", \"null\", or the index or part of the name of one of these:",
+       R"("; give "reference", "null", or the index or part of the name of one of these:)",
        describe(devices));
 }
 

@@ -82,9 +82,8 @@ std::shared_ptr<const Pipeline> PipelineCache::get(const Shader& shader) {
     auto pipeline = std::make_shared<const Pipeline>(make_pipeline(device_, shader, spirv_for(shader.glsl)));
     lock.lock();
     if (entries_.size() >= capacity_) {  // a search costs nothing beside a compile
-      entries_.erase(std::min_element(entries_.begin(), entries_.end(), [](const auto& a, const auto& b) {
-        return a.second.last_use < b.second.last_use;
-      }));
+      entries_.erase(
+          std::ranges::min_element(entries_, {}, [](const auto& kept) { return kept.second.last_use; }));
     }
     entry = entries_.try_emplace(key, Entry{.pipeline = std::move(pipeline)}).first;
   }

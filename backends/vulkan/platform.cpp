@@ -28,7 +28,7 @@ void* load_vulkan_library(std::string& why) {
     if (void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL)) {
       if (void* entry = dlsym(library, "vkGetInstanceProcAddr")) return entry;
     }
-    const char* error = dlerror();  // NOLINT(concurrency-mt-unsafe): its text is per thread
+    const char* error = dlerror();
     if (why.empty() && error != nullptr) why = error;
   }
   return nullptr;

@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "runtime/runtime.hpp"
+#include "runtime/value.hpp"
 #include "tests/support/checks.hpp"
 
 namespace vkfuse::test {
@@ -279,8 +281,15 @@ TEST_CASE("the answers are NumPy's where plain GLSL's are not") {
   CHECK_THAT(exp(floats({0, -1e-10F, -inf})), equals(float32, {1, 1, 0}));
   CHECK_THAT(floats({1e10F, -1e10F}) % floats({3, 3}), equals(float32, {1, 2}));
   CHECK_THAT(floor_divide(floats({1}), floats({0.1F})), equals(float32, {9}));
+  CHECK_THAT((floats({1}) + 1e10) - 1e10, equals(float32, {0}));
+}
 
-  const Tensor x = floats({nan, inf, 1});
+TEST_CASE("NaN and infinity survive algebra that only real numbers obey") {
+  const Device device = test_device();
+  if (!detail::Access::runtime(device).limits().preserves_nan_float32) {
+    SKIP("the device cannot preserve NaN in arithmetic");
+  }
+  const Tensor x = floats({static_cast<float>(kNan), static_cast<float>(kInf), 1});
   CHECK_THAT(subtract(x, x), equals(float32, {kNan, kNan, 0}));
   CHECK_THAT(x * 0, equals(float32, {kNan, kNan, 0}));
   CHECK_THAT((x + 1e10) - 1e10, equals(float32, {kNan, kInf, 0}));

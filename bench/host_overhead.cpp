@@ -20,10 +20,7 @@ constexpr double kMaxInstructions = 600;
 class Loop {
  public:
   explicit Loop(const std::string& name) : workload_(&find_workload(name)) {
-    // The null backend never looks at values, and drawing them is slow under callgrind.
-    for (const Input& input : workload_->inputs) {
-      inputs_.push_back(asarray(std::vector<float>(input.size()), input.shape, device_));
-    }
+    inputs_ = zero_inputs(*workload_, device_);
     for (int round = 0; round < kWarmUpRounds; ++round) run();
   }
 

@@ -177,4 +177,11 @@ inline std::vector<Tensor> upload_inputs(const Workload& workload, const HostArr
   return tensors;
 }
 
+/// For the null backend, which never looks at values.
+inline std::vector<Tensor> zero_inputs(const Workload& workload, const Device& device) {
+  HostArrays arrays;
+  for (const Input& input : workload.inputs) arrays.emplace_back(input.size());
+  return upload_inputs(workload, arrays, device);
+}
+
 }  // namespace vkfuse::bench

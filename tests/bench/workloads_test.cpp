@@ -9,10 +9,7 @@ TEST_CASE("each benchmark workload stays within its dispatch bound, and is plann
   for (const bench::Workload& workload : bench::workloads()) {
     INFO(workload.name);
     const Device device = null_device({.fusion = true, .emulate = Emulate::None});
-    std::vector<Tensor> inputs;
-    for (const bench::Input& input : workload.inputs) {
-      inputs.push_back(asarray(std::vector<float>(input.size()), input.shape, device));
-    }
+    std::vector<Tensor> inputs = bench::zero_inputs(workload, device);
 
     for (int round = 0; round < 3; ++round) {
       const Stats before = device.stats();

@@ -200,9 +200,10 @@ TEST_CASE("a power that a float can hold is exact") {
   };
   for (int base = -300; base <= 300; ++base) {
     double power = 1;
-    for (int n = 0; n <= 24 && std::abs(power) <= 0x1p24; ++n, power *= base) {
+    for (int n = 0; n <= 24 && std::abs(power) <= 0x1p24; ++n) {
       expect(base, n, power);
       expect(base / 8.0, n, std::ldexp(power, -3 * n));
+      power *= base;
     }
   }
   for (int root = 0; root < 4096; ++root) expect(root * root, 0.5, root);

@@ -22,6 +22,9 @@ uint64_t pack(vec2 pair) { return packUint2x32(floatBitsToUint(pair)); }
 // lavapipe gathers wherever lanes' addresses differ. So in these loads every lane reads every element, from a
 // `first` that all share, and keeps its own: LLVM folds that into plain vector loads. Stores cannot be helped, but
 // 64-bit ones halve their number.
+//
+// lavapipe makes such loads even when no lane is active, and runs the body of a `for` or `while` once more after its
+// test fails. So a loop around them must be unrolled or test at the bottom, or it reads past the tensor.
 
 // Lane l gets two elements from first + 2 l.
 vec2 load2(int tensor, uint first) {

@@ -19,12 +19,14 @@ target_precompile_headers(vkfuse_tests PRIVATE [["tests/support/catch.hpp"]]
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Each case is a test of its own. A case without the tag [host] uses a device, and runs under both schedules.
+# Those tagged [.] run only when ./dev check names them.
 include("${Catch2_DIR}/Catch.cmake")
 if(Catch2_VERSION VERSION_LESS 3)
   set(strict EXTRA_ARGS --warn NoTests) # or a name that this script mangles would pass without running
 endif()
-catch_discover_tests(vkfuse_tests TEST_SPEC "[host]" TEST_PREFIX "host: " ${strict} PROPERTIES LABELS host)
-catch_discover_tests(vkfuse_tests TEST_SPEC "~[host]" TEST_PREFIX "native: " ${strict} PROPERTIES LABELS native)
+catch_discover_tests(vkfuse_tests TEST_SPEC "[host]~[.]" TEST_PREFIX "host: " ${strict} PROPERTIES LABELS host)
+catch_discover_tests(vkfuse_tests TEST_SPEC "~[.]~[host]" TEST_PREFIX "native: " ${strict}
+  PROPERTIES LABELS native)
 # The same cases as above: two calls cannot share a spelling.
 catch_discover_tests(vkfuse_tests TEST_SPEC "~[host]~[.]" TEST_PREFIX "gpu: " ${strict}
   PROPERTIES LABELS gpu ENVIRONMENT VKFUSE_EMULATE=gpu)

@@ -167,7 +167,7 @@ TEST_CASE("a full budget gives one error and leaves the device usable", "[vulkan
   const Held kept = rig.upload(ramp(64));
   std::vector<Held> filler;
   CHECK(failure_of([&] {
-          for (int i = 0; i < 128; ++i) filler.push_back(rig.allocate(64 * kKiB));
+          while (filler.size() < 128) filler.push_back(rig.allocate(64 * kKiB));
         }) == ErrorCode::OutOfMemory);
   CHECK(filler.size() >= 112);
   CHECK_THROWS_WITH(rig.allocate(kMiB),

@@ -1,5 +1,7 @@
 // Every operation and type on the device, against the reference.
 
+#include <algorithm>
+
 #include "tests/support/checks.hpp"
 #include "tests/support/functions.hpp"
 
@@ -85,6 +87,17 @@ TEST_CASE("every reduction is right for every type", "[ops]") {
     CAPTURE(wrong);
     CHECK(wrong.empty());
   }
+}
+
+TEST_CASE("a reduction over an axis of length one takes its element once", "[ops]") {
+  const Shape shape = GENERATE(Shape{1}, Shape{5, 1}, Shape{1, 5}, Shape{3, 1, 4});
+  CAPTURE(shape);
+  const Axes unit = {std::ranges::find(shape, 1) - shape.begin()};
+  check_against_reference([&](Inputs& in) {
+    const Tensor x = in.tensor(shape, uint8);
+    const Tensor total = sum(x, unit, {.keepdims = true});
+    return std::vector{total, total > x, prod(x, unit), argmax(x, unit)};
+  });
 }
 
 TEST_CASE("mixed types, scalars and odd sizes are right, cold and as a plan hit", "[ops]") {

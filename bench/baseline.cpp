@@ -81,7 +81,10 @@ detail::vulkan::Step make_step(const Pass& pass, std::span<detail::Storage* cons
 bool Baseline::suits(const Device& device) {
   const detail::DeviceLimits& limits = detail::Access::runtime(device).limits();
   const bool addresses = limits.max_tensor_bytes > limits.max_binding_bytes;
-  return device.info().type == DeviceType::Cpu && limits.subgroup_size == 8 && limits.int64 && addresses;
+  const std::string& driver = device.info().driver;
+  constexpr std::string_view kLavapipe = "llvmpipe Mesa ";
+  const bool recent = driver.starts_with(kLavapipe) && std::stoi(driver.substr(kLavapipe.size())) >= 26;
+  return recent && limits.subgroup_size == 8 && limits.int64 && addresses;
 }
 
 Baseline::Baseline(const Workload& workload, const HostArrays& inputs, const Device& device, bool driver_math)

@@ -14,7 +14,8 @@ namespace vkfuse::bench {
 /// backend with no recording or planning: what the driver can do with no runtime in the way.
 class Baseline {
  public:
-  /// The kernels are tuned for CPU drivers with subgroups of eight, and would mislead anywhere else.
+  /// The kernels are tuned for lavapipe 26 with subgroups of eight, and would mislead anywhere else: on 22.3
+  /// one is a thousand times slower.
   static bool suits(const Device& device);
 
   /// With `driver_math`, GLSL's built-ins stand in for the math library, which shows what accuracy costs.

@@ -164,6 +164,7 @@ void register_device_benchmarks(const SpeedOptions& options, Report& report) {
         contest.summarize(workload, state, report);
       });
     };
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no std::string
     benchmark::RegisterBenchmark(("device/" + workload.name).c_str(), body)
         ->Iterations(options.rounds)
         ->UseManualTime()

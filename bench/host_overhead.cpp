@@ -87,6 +87,7 @@ void register_host_benchmarks(Report& report) {
     const auto body = [name, &report](benchmark::State& state) {
       report.guard(name, state, [&] { measure(name, state, report); });
     };
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no std::string
     benchmark::RegisterBenchmark(("host/" + name).c_str(), body)->Iterations(kTimedRounds);
   }
 }

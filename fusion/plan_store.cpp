@@ -7,14 +7,14 @@ namespace vkfuse::detail {
 std::shared_ptr<const Executable> ExecutionPlanStore::find(const Trace& trace, std::uint64_t hash) {
   const std::scoped_lock lock(mutex_);
   const auto found = by_hash_.find(hash);
-  if (found == by_hash_.end() || found->second->trace != trace) return nullptr;
+  if (found == by_hash_.end() || found->second->executable->trace != trace) return nullptr;
   entries_.splice(entries_.begin(), entries_, found->second);
   return found->second->executable;
 }
 
-void ExecutionPlanStore::insert(const Trace& trace, std::uint64_t hash,
-                                std::shared_ptr<const Executable> executable) {
-  Entries added = {{trace, hash, std::move(executable)}};
+void ExecutionPlanStore::insert(std::uint64_t hash, std::shared_ptr<const Executable> executable) {
+  const std::size_t bytes = executable->trace.bytes();
+  Entries added = {{hash, std::move(executable)}};
   Entries evicted;  // destroyed after the lock is released: that may call into the driver
   const std::scoped_lock lock(mutex_);
 
@@ -22,7 +22,7 @@ void ExecutionPlanStore::insert(const Trace& trace, std::uint64_t hash,
   if (const auto found = by_hash_.find(hash); found != by_hash_.end()) evict(found->second, evicted);
   by_hash_.emplace(hash, added.begin());
   entries_.splice(entries_.begin(), added);
-  key_bytes_ += trace.bytes();
+  key_bytes_ += bytes;
   while (entries_.size() > 1 && (entries_.size() > capacity_.plans || key_bytes_ > capacity_.key_bytes)) {
     evict(std::prev(entries_.end()), evicted);
   }
@@ -34,7 +34,7 @@ std::size_t ExecutionPlanStore::size() const {
 }
 
 void ExecutionPlanStore::evict(Entries::iterator entry, Entries& evicted) {
-  key_bytes_ -= entry->trace.bytes();
+  key_bytes_ -= entry->executable->trace.bytes();
   by_hash_.erase(entry->hash);
   evicted.splice(evicted.end(), entries_, entry);
 }

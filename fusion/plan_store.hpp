@@ -20,6 +20,7 @@ struct Executable {
   virtual ~Executable() = default;
 
   ExecutionPlan plan;
+  Trace trace;  ///< What it was planned for. The runtime fills this in.
 };
 
 /// The plans of one device, shared by its threads. The least recently used go when it is full.
@@ -35,12 +36,11 @@ class ExecutionPlanStore {
 
   /// The plan for exactly this trace, or null. `hash` is its fingerprint.
   std::shared_ptr<const Executable> find(const Trace& trace, std::uint64_t hash);
-  void insert(const Trace& trace, std::uint64_t hash, std::shared_ptr<const Executable> executable);
+  void insert(std::uint64_t hash, std::shared_ptr<const Executable> executable);
   [[nodiscard]] std::size_t size() const;
 
  private:
   struct Entry {
-    Trace trace;
     std::uint64_t hash;
     std::shared_ptr<const Executable> executable;
   };

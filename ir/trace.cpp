@@ -145,9 +145,12 @@ std::size_t Trace::bytes() const {
 }
 
 bool operator==(const Trace& a, const Trace& b) {
-  return std::ranges::equal(parts(a), parts(b), [](auto x, auto y) {
-    return x.size() == y.size() && (x.empty() || std::memcmp(x.data(), y.data(), x.size()) == 0);
-  });
+  const auto same = [](const auto& x, const auto& y) {
+    return x.size() == y.size() &&
+           (x.empty() || std::memcmp(x.data(), y.data(), std::span(x).size_bytes()) == 0);
+  };
+  return same(a.operations, b.operations) && same(a.held, b.held) && same(a.inputs, b.inputs) &&
+         same(a.storages, b.storages) && same(a.scalars, b.scalars) && same(a.words, b.words);
 }
 
 std::uint64_t fingerprint(const Trace& trace) {

@@ -1,3 +1,6 @@
+// The way of one operation into its stream's window. It is all in this file, members of `Window` and `Stream`
+// included, so that the compiler makes it one function: the calls between them were a sixth of its cost.
+
 #include "runtime/record.hpp"
 
 #include <algorithm>
@@ -8,7 +11,16 @@
 namespace vkfuse::detail {
 namespace {
 
-[[noreturn]] void fail_shape(const char* name, const Shape& shape) {
+using Source = Operand::Source;
+
+// `push_back` into capacity that has been reserved, without the check.
+template <class T>
+void push(std::vector<T>& items, const std::type_identity_t<T>& item) {
+  if (items.data() + items.size() == items.data() + items.capacity()) __builtin_unreachable();
+  items.push_back(item);
+}
+
+[[noreturn, gnu::noinline]] void fail_shape(const char* name, const Shape& shape) {
   if (std::ranges::any_of(shape, [](std::int64_t length) { return length < 0; })) {
     fail(ErrorCode::InvalidArgument, name, ": the shape ", shape, " has a negative length");
   }
@@ -26,12 +38,12 @@ inline ValueType checked_type(const char* name, DType dtype, const Shape& shape)
   return {.shape = shape, .size = size, .dtype = dtype, .uniform = false};
 }
 
-[[noreturn]] void fail_devices(const char* name, const Runtime& a, const Runtime& b) {
+[[noreturn, gnu::noinline]] void fail_devices(const char* name, const Runtime& a, const Runtime& b) {
   fail(ErrorCode::InvalidArgument, name, ": the tensors are on different devices: '", a.backend().info().name,
        "' and a separately opened '", b.backend().info().name, "'; make them with the same Device");
 }
 
-[[noreturn]] void fail_size(const char* name, const Runtime& runtime, const ValueType& type) {
+[[noreturn, gnu::noinline]] void fail_size(const char* name, const Runtime& runtime, const ValueType& type) {
   fail(ErrorCode::Unsupported, name, ": ", type.dtype, type.shape, " takes ",
        describe_bytes(storage_bytes(type.dtype, type.size)), ", but the largest tensor on '",
        runtime.backend().info().name, "' is ", describe_bytes(runtime.limits().max_tensor_bytes),
@@ -40,13 +52,121 @@ inline ValueType checked_type(const char* name, DType dtype, const Shape& shape)
 
 }  // namespace
 
-void check_fits(const char* name, const Runtime& runtime, const ValueType& type) {
-  if (storage_bytes(type.dtype, type.size) > runtime.limits().max_tensor_bytes)
-    fail_size(name, runtime, type);
+void Window::append(Op op, Value& result, std::span<const Argument> arguments,
+                    std::span<const std::int64_t> attributes) {
+  if (size() == room_) make_room();
+
+  std::array<Operand, kMaxOperands> operands{};
+  for (std::size_t k = 0; k < arguments.size(); ++k) {
+    const Argument& argument = arguments[k];
+    if (argument.value == nullptr) {
+      operands[k] = Operand(Source::Scalar, scalars_.size());
+      push(scalars_, argument.scalar);
+      push(trace_.scalars, argument.scalar_dtype);
+    } else if (argument.value->pending.load(std::memory_order_acquire)) {
+      operands[k] = Operand(Source::Result, argument.value->slot);
+      ++results_[argument.value->slot].uses;
+    } else {
+      operands[k] = input(*argument.value);
+    }
+  }
+
+  result.slot = static_cast<std::uint32_t>(size());
+  push(trace_.operations, {op, result.dtype, static_cast<std::uint8_t>(result.shape.size()),
+                           static_cast<std::uint8_t>(attributes.size()),
+                           static_cast<std::uint32_t>(trace_.words.size()), operands});
+  for (const std::int64_t length : result.shape) push(trace_.words, length);
+  for (const std::int64_t attribute : attributes) push(trace_.words, attribute);
+  push(trace_.held, 1);
+  push(results_, {&result, 1});
+  ++held_;
 }
 
-Tensor record(const char* name, Runtime& runtime, Op op, DType dtype, const Shape& shape,
-              std::span<const Argument> arguments, std::span<const std::int64_t> attributes) {
+std::size_t Window::storage_slot(Storage* storage) {
+  // Most storages belong to one tensor, and one that is already here would be counted twice.
+  if (!Memory::is_unique(*storage)) {
+    for (std::size_t slot = storages_.size(); slot-- > 0;) {
+      if (storages_[slot] == storage) return slot;
+    }
+  }
+  push(storages_, Memory::retain(storage));
+  push(storage_uses_, {0, -1});
+  push(trace_.storages, {static_cast<std::uint32_t>(storage->bytes), 0});
+  unchecked_bytes_ += storage->bytes;
+  return storages_.size() - 1;
+}
+
+Operand Window::input(const Value& value) {
+  const auto storage = static_cast<std::uint16_t>(storage_slot(value.storage));
+  StorageUse& use = storage_uses_[storage];
+  ++use.uses;
+  for (int slot = use.last_input; slot >= 0; slot = previous_input_[slot]) {
+    if (describes(trace_.inputs[slot], value)) return {Source::Input, static_cast<std::size_t>(slot)};
+  }
+
+  const std::size_t slot = trace_.inputs.size();
+  const std::size_t rank = value.shape.size();
+  push(previous_input_, std::exchange(use.last_input, static_cast<int>(slot)));
+  push(trace_.inputs, {value.dtype, static_cast<std::uint8_t>(rank), storage,
+                       static_cast<std::uint32_t>(trace_.words.size())});
+  for (const std::int64_t length : value.shape) push(trace_.words, length);
+  for (std::size_t axis = 0; axis < rank; ++axis) push(trace_.words, value.layout.strides[axis]);
+  push(trace_.words, value.layout.offset);
+  return {Source::Input, slot};
+}
+
+bool Window::describes(const InputDescription& input, const Value& value) const {
+  const std::size_t rank = value.shape.size();
+  if (input.rank != rank || input.dtype != value.dtype) return false;
+  const std::int64_t* words = &trace_.words[input.first_word];
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    if (words[axis] != value.shape[axis] || words[rank + axis] != value.layout.strides[axis]) return false;
+  }
+  return words[2 * rank] == value.layout.offset;
+}
+
+// The value stays on the free list until `commit`, so that a failure in between leaks nothing.
+inline Value& Stream::next_value(const ValueType& type) {
+  if (free_values_ == nullptr) add_value();
+  static_cast<ValueType&>(*free_values_) = type;
+  return *free_values_;
+}
+
+inline Value* Stream::commit(Value& value, bool pending, Storage* storage) noexcept {
+  free_values_ = value.next_free;
+  value.handles.store(1, std::memory_order_relaxed);
+  value.pending.store(pending, std::memory_order_relaxed);
+  value.storage = storage;
+  if (live_values_++ == 0) keep_open();
+  return &value;
+}
+
+Value* Stream::record(Op op, const ValueType& type, std::span<const Argument> arguments,
+                      std::span<const std::int64_t> attributes) {
+  const std::scoped_lock lock(mutex_);
+  if (cutter_.should_cut(op, window_.size()) || window_.pins_more_than(pinned_bytes_cap_)) [[unlikely]] {
+    cut();
+  }
+  Value& value = next_value(type);
+  window_.append(op, value, arguments, attributes);
+  ++stats_.ops;
+  return commit(value, true, nullptr);
+}
+
+Value* Stream::adopt(const ValueType& type, Storage* storage) {
+  const std::scoped_lock lock(mutex_);
+  Value& value = next_value(type);
+  value.layout = type.size == 0 ? Layout{} : dense_layout(type.shape);
+  return commit(value, false, storage);
+}
+
+void check_fits(const char* name, const Runtime& runtime, const ValueType& type) {
+  if (type.size * info(type.dtype).bytes > runtime.limits().max_tensor_bytes) fail_size(name, runtime, type);
+}
+
+[[gnu::flatten]] Tensor record(const char* name, Runtime& runtime, Op op, DType dtype, const Shape& shape,
+                               std::span<const Argument> arguments,
+                               std::span<const std::int64_t> attributes) {
   ValueType type = checked_type(name, dtype, shape);
   // A view needs no memory, but for a reshape that strides cannot express.
   const bool view = info(op).op_class == OpClass::View;

@@ -20,9 +20,10 @@ std::shared_ptr<const Executable> Runtime::executable_for(const Trace& trace, St
     return executable;
   }
   ++stats.plan_misses;
-  executable = backend_->prepare(trace, {.fusion = fusion_});
-  plans_.insert(trace, hash, executable);
-  return executable;
+  const std::shared_ptr<Executable> prepared = backend_->prepare(trace, {.fusion = fusion_});
+  prepared->trace = trace;
+  plans_.insert(hash, prepared);
+  return prepared;
 }
 
 void Runtime::synchronize() {

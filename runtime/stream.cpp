@@ -17,48 +17,21 @@ Stream::Stream(Runtime& runtime)
       pinned_bytes_cap_(std::min(kPinnedBytesCap, runtime.memory().budget() / 4)),
       window_(runtime.memory()) {}
 
-// The value stays on the free list until `commit`, so that a failure in between leaks nothing.
-Value& Stream::next_value(const ValueType& type) {
-  if (free_values_ == nullptr) {
-    free_values_ = &values_.emplace_back();
-    free_values_->runtime = runtime_;
-    free_values_->home = this;
-  }
-  static_cast<ValueType&>(*free_values_) = type;
-  return *free_values_;
+void Stream::add_value() {
+  free_values_ = &values_.emplace_back();
+  free_values_->runtime = runtime_;
+  free_values_->home = this;
 }
 
-Value* Stream::commit(Value& value, bool pending, Storage* storage) noexcept {
-  free_values_ = value.next_free;
-  value.handles.store(1, std::memory_order_relaxed);
-  value.pending.store(pending, std::memory_order_relaxed);
-  value.storage = storage;
-  if (live_values_++ == 0) keep_open_ = runtime_->weak_from_this().lock();
-  return &value;
-}
+void Stream::keep_open() noexcept { keep_open_ = runtime_->weak_from_this().lock(); }
 
-Value* Stream::record(Op op, const ValueType& type, std::span<const Argument> arguments,
-                      std::span<const std::int64_t> attributes) {
-  std::unique_lock lock(mutex_);
-  if (cutter_.should_cut(op, window_.size()) || window_.pins_more_than(pinned_bytes_cap_)) [[unlikely]] {
-    do {  // more than once only if a thread that is ending shares this stream with its successor
-      lock.unlock();
-      runtime_->retry_when_out_of_memory([this] { drain(); });
-      lock.lock();
-    } while (window_.size() == Window::kCapacity);
-    cutter_.restart();
-  }
-  Value& value = next_value(type);
-  window_.append(op, value, arguments, attributes);
-  ++stats_.ops;
-  return commit(value, true, nullptr);
-}
-
-Value* Stream::adopt(const ValueType& type, Storage* storage) {
-  const std::scoped_lock lock(mutex_);
-  Value& value = next_value(type);
-  value.layout = type.size == 0 ? Layout{} : dense_layout(type.shape);
-  return commit(value, false, storage);
+// Called with the lock held, and returns with it held.
+void Stream::cut() {
+  do {  // more than once only if a thread that is ending shares this stream with its successor
+    mutex_.unlock();
+    const absl::Cleanup relock = [this] { mutex_.lock(); };
+    runtime_->retry_when_out_of_memory([this] { drain(); });
+  } while (window_.size() == Window::kCapacity);
 }
 
 void Stream::recycle(Value& value) noexcept {
@@ -102,8 +75,13 @@ void Stream::drain_alone(const Value& value) {
 }
 
 void Stream::run(const Trace& trace) {
-  const std::shared_ptr<const Executable> executable = runtime_->executable_for(trace, stats_);
-  const ExecutionPlan& plan = executable->plan;
+  // A loop with one drain to a turn never has to hash, or to take the store's lock.
+  if (last_run_ != nullptr && last_run_->trace == trace) {
+    ++stats_.plan_hits;
+  } else {
+    last_run_ = runtime_->executable_for(trace, stats_);
+  }
+  const ExecutionPlan& plan = last_run_->plan;
   Memory& memory = runtime_->memory();
 
   const std::span<Storage* const> inputs = window_.storages();
@@ -113,7 +91,7 @@ void Stream::run(const Trace& trace) {
     for (Storage* buffer : std::span(buffers_).subspan(inputs.size())) memory.release(buffer);
   };
   for (const std::int64_t bytes : plan.allocations) buffers_.push_back(memory.allocate(bytes));
-  runtime_->backend().run(*executable, buffers_, window_.scalars());
+  runtime_->backend().run(*last_run_, buffers_, window_.scalars());
 
   for (const PlannedResult& result : plan.results) {
     Value& value = window_.result(static_cast<std::size_t>(result.operation));

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/light_mutex.hpp"
 #include "runtime/loop_cutter.hpp"
 #include "runtime/window.hpp"
 
@@ -37,6 +38,9 @@ class Stream {
   void report(Stats& stats);
 
  private:
+  void add_value();
+  void keep_open() noexcept;
+  void cut();
   Value& next_value(const ValueType& type);
   Value* commit(Value& value, bool pending, Storage* storage) noexcept;
   void drain_alone(const Value& value);
@@ -45,9 +49,10 @@ class Stream {
   Runtime* runtime_;
   std::int64_t pinned_bytes_cap_;
 
-  std::mutex mutex_;
+  LightMutex mutex_;
   Window window_;
   LoopCutter cutter_;
+  std::shared_ptr<const Executable> last_run_;
   std::vector<Storage*> buffers_;  // of the plan being run
 
   std::deque<Value> values_;

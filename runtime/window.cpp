@@ -23,77 +23,9 @@ void Window::make_room() {
   storages_.reserve(operands);
   storage_uses_.reserve(operands);
   previous_input_.reserve(operands);
-  slot_of_storage_.reserve(operands);
+
   dying_.reserve(operations);
   room_ = operations;
-}
-
-void Window::append(Op op, Value& result, std::span<const Argument> arguments,
-                    std::span<const std::int64_t> attributes) {
-  if (size() == room_) make_room();
-
-  std::array<Operand, kMaxOperands> operands{};
-  for (std::size_t k = 0; k < arguments.size(); ++k) {
-    const Argument& argument = arguments[k];
-    if (argument.value == nullptr) {
-      operands[k] = Operand(Source::Scalar, scalars_.size());
-      scalars_.push_back(argument.scalar);
-      trace_.scalars.push_back(argument.scalar_dtype);
-    } else if (argument.value->pending.load(std::memory_order_acquire)) {
-      operands[k] = Operand(Source::Result, argument.value->slot);
-      ++results_[argument.value->slot].uses;
-    } else {
-      operands[k] = input(*argument.value);
-    }
-  }
-
-  result.slot = static_cast<std::uint32_t>(size());
-  trace_.operations.push_back({op, result.dtype, static_cast<std::uint8_t>(result.shape.size()),
-                               static_cast<std::uint8_t>(attributes.size()),
-                               static_cast<std::uint32_t>(trace_.words.size()), operands});
-  for (const std::int64_t length : result.shape) trace_.words.push_back(length);
-  for (const std::int64_t attribute : attributes) trace_.words.push_back(attribute);
-  trace_.held.push_back(1);
-  results_.push_back({&result, 1});
-  ++held_;
-}
-
-Operand Window::input(const Value& value) {
-  const auto [found, added] =
-      slot_of_storage_.try_emplace(value.storage, static_cast<std::uint16_t>(storages_.size()));
-  const std::uint16_t storage = found->second;
-  if (added) {
-    storages_.push_back(Memory::retain(value.storage));
-    storage_uses_.push_back({0, -1});
-    trace_.storages.push_back({static_cast<std::uint32_t>(value.storage->bytes), 0});
-    unchecked_bytes_ += value.storage->bytes;
-  }
-
-  StorageUse& use = storage_uses_[storage];
-  ++use.uses;
-  for (int slot = use.last_input; slot >= 0; slot = previous_input_[slot]) {
-    if (describes(trace_.inputs[slot], value)) return {Source::Input, static_cast<std::size_t>(slot)};
-  }
-
-  const std::size_t slot = trace_.inputs.size();
-  const std::size_t rank = value.shape.size();
-  previous_input_.push_back(std::exchange(use.last_input, static_cast<int>(slot)));
-  trace_.inputs.push_back({value.dtype, static_cast<std::uint8_t>(rank), storage,
-                           static_cast<std::uint32_t>(trace_.words.size())});
-  for (const std::int64_t length : value.shape) trace_.words.push_back(length);
-  for (std::size_t axis = 0; axis < rank; ++axis) trace_.words.push_back(value.layout.strides[axis]);
-  trace_.words.push_back(value.layout.offset);
-  return {Source::Input, slot};
-}
-
-bool Window::describes(const InputDescription& input, const Value& value) const {
-  const std::size_t rank = value.shape.size();
-  if (input.rank != rank || input.dtype != value.dtype) return false;
-  const std::int64_t* words = &trace_.words[input.first_word];
-  for (std::size_t axis = 0; axis < rank; ++axis) {
-    if (words[axis] != value.shape[axis] || words[rank + axis] != value.layout.strides[axis]) return false;
-  }
-  return words[2 * rank] == value.layout.offset;
 }
 
 void Window::forget(std::size_t slot) noexcept {
@@ -115,20 +47,14 @@ void Window::forget(std::size_t slot) noexcept {
         dying_.push_back(static_cast<std::uint16_t>(operand.slot()));
       } else if (operand.source() == Source::Input) {
         const std::size_t storage = trace_.inputs[operand.slot()].storage;
-        if (--storage_uses_[storage].uses != 0) continue;
-        slot_of_storage_.erase(storages_[storage]);
-        memory_->release(std::exchange(storages_[storage], nullptr));
+        if (--storage_uses_[storage].uses == 0) memory_->release(std::exchange(storages_[storage], nullptr));
       }
     }
   }
 }
 
 void Window::clear() noexcept {
-  // Key by key: `flat_hash_map::clear` gives a large table's memory back.
-  for (Storage* storage : storages_) {
-    slot_of_storage_.erase(storage);
-    memory_->release(storage);
-  }
+  for (Storage* storage : storages_) memory_->release(storage);
   trace_.clear();
   results_.clear();
   scalars_.clear();

@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "ir/trace.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/record.hpp"
@@ -51,6 +50,7 @@ class Window {
   };
 
   void make_room();
+  std::size_t storage_slot(Storage* storage);
   Operand input(const Value& value);
   [[nodiscard]] bool describes(const InputDescription& input, const Value& value) const;
   std::int64_t count_pinned_bytes();
@@ -62,7 +62,6 @@ class Window {
   std::vector<Storage*> storages_;  // counted
   std::vector<StorageUse> storage_uses_;
   std::vector<int> previous_input_;  // for each input, the one before it in the same storage, or -1
-  absl::flat_hash_map<const Storage*, std::uint16_t> slot_of_storage_;
   std::vector<std::uint16_t> dying_;
   std::size_t room_ = 0;  // operations that every array has capacity for
   std::size_t held_ = 0;

@@ -56,8 +56,8 @@ Layout layout_of(const Trace& trace, const OperationDescription& operation, cons
 
 /// A trace, kept to be interpreted. Its plan has no kernels, only a buffer for each held result.
 struct Program : Executable {
-  explicit Program(Trace recorded)
-      : Executable({}), trace(std::move(recorded)), fates(trace.operations.size()) {
+  explicit Program(const Trace& recorded) : Executable({}), fates(recorded.operations.size()) {
+    trace = recorded;
     for (std::size_t slot = 0; slot < fates.size(); ++slot) place(slot);
     for (std::size_t slot = fates.size(); slot-- > 0;) {
       if (fates[slot].needed) mark_operands(slot);
@@ -87,7 +87,6 @@ struct Program : Executable {
     }
   }
 
-  Trace trace;
   std::vector<Fate> fates;
 };
 

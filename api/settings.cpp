@@ -68,7 +68,7 @@ std::uint64_t budget_from_environment() {
 
 std::filesystem::path cache_dir_from_environment() {
   if (is_off(word("VKFUSE_CACHE_DIR"))) return {};
-  if (const std::string chosen = variable("VKFUSE_CACHE_DIR"); !chosen.empty()) return chosen;
+  if (std::string chosen = variable("VKFUSE_CACHE_DIR"); !chosen.empty()) return chosen;
   // The XDG specification says to ignore a relative path.
   if (const std::filesystem::path base = variable("XDG_CACHE_HOME"); base.is_absolute()) {
     return base / "vkfuse" / "kernels";

@@ -5,11 +5,11 @@ namespace vkfuse::detail {
 Accumulator::Accumulator(Emitter& emitter, const Instruction& reduction)
     : emitter_(&emitter), op_(reduction.op) {
   const DType dtype = emitter.kernel->instructions[reduction.operands[0]].dtype;
-  start_ = {identity(op_, dtype)};
+  start_ = {emitter.start_of(op_, dtype)};
   if (is_arg_reduction(op_)) start_.push_back(identity(Op::Min, int32));
   for (const Lanes& start : start_) running_.push_back(declare("running", start));
 
-  compensated_ = op_ == Op::Sum && info(dtype).kind == kFloat && emitter.kernel->schedule.blocked;
+  compensated_ = op_ == Op::Sum && info(dtype).kind == kFloat && emitter.kernel->schedule.block != 0;
   if (compensated_) {
     total_ = declare("total", start_[0]);
     error_ = declare("error", start_[0]);

@@ -10,24 +10,31 @@
 namespace vkfuse::detail {
 
 /// The one place that knows how a buffer is reached: by descriptor or by address, and in words of which size.
-/// Its functions return GLSL expressions and statements on zero-extended bits. A vector is four elements that
-/// start at a multiple of four, and is addressed by its own number.
+/// It deals in zero-extended bits.
 class Buffers {
  public:
   /// Adds the descriptors to `shader`.
   Buffers(const Kernel& kernel, const DeviceLimits& limits, Writer& out, Parameters& parameters,
           Shader& shader);
 
-  /// Whether `load_run` is to be used. It needs the invocations of a subgroup to know their numbers.
-  static bool loads_runs(const DeviceLimits& limits);
+  /// Unit number `at` of a binding, where a unit is one element or one pack. In a run, `at` is the same
+  /// across the subgroup, and each lane's unit lies `run_stride` after its neighbour's.
+  struct Place {
+    int binding;
+    DType dtype;
+    int width;  ///< Elements in the unit.
+    std::string at;
+    int run_stride = 0;
+  };
 
-  std::string load_element(int binding, DType dtype, const std::string& element);
-  std::string load_vector(int binding, DType dtype, const std::string& vector);
-  /// Vector `first + gl_SubgroupInvocationID`, where `first` is the same across the subgroup.
-  std::string load_run(int binding, DType dtype, const std::string& first);
+  /// The elements in a pack: the aligned neighbours that one access can move.
+  [[nodiscard]] int pack_width(DType dtype) const;
+  static int longest_run_stride(DType dtype, int width);
 
-  std::string store_element(int binding, DType dtype, const std::string& element, const std::string& bits);
-  std::string store_vector(int binding, DType dtype, const std::string& vector, const std::string& bits);
+  /// A GLSL expression with `width` unsigned components.
+  std::string load(const Place& place);
+  /// A GLSL statement.
+  std::string store(const Place& place, const std::string& bits);
 
  private:
   // An array that a buffer can be seen as.
@@ -35,8 +42,11 @@ class Buffers {
     const char* name;
     const char* type;
     int bytes;
+    friend bool operator==(const View&, const View&) = default;
   };
   static constexpr View kWords = {"Words", "uint", 4};
+  static constexpr View kVectors = {"Vectors", "uvec4", 16};
+  static constexpr View kPairs = {"Pairs", "uint64_t", 8};
 
   struct Access {
     std::string name;
@@ -44,10 +54,11 @@ class Buffers {
     const char* qualifier;
   };
 
-  [[nodiscard]] View vector_view(DType dtype) const;
+  View view_of(const Place& place);
   std::string array(int binding, View view);
   std::string pointer_type(View view);
-  std::string unpack(View view, const std::string& word);
+  std::string run_pointer(const Place& place, View view);
+  std::string load_own_of_run(const Place& place, View view);
 
   const DeviceLimits* limits_;
   Writer* out_;

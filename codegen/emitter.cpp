@@ -15,28 +15,53 @@ bool Emitter::launch(std::int64_t count) {
   return width * height != count;
 }
 
-Index Emitter::invocation(std::int64_t count, std::int64_t step) {
-  const int group_size = kernel->schedule.group_size;
-  const bool spare_groups = launch(ceil_div(count, group_size));
-  const bool exact = kernel->schedule.large && !spare_groups && count % group_size == 0;
-  const auto guard = [&](const std::string& number) {
-    if (!exact) out.line("if (", number, " >= ", parameters.size("count", count), ") return;");
-  };
+void Emitter::open_unrolled_loop(const char* counter, int count) {
+  out.require("GL_EXT_control_flow_attributes");
+  out.open("[[unroll]] for (uint ", counter, " = 0u; ", counter, " < ", count, "u; ++", counter, ")");
+}
 
-  if (!Buffers::loads_runs(*limits)) {
-    out.line("uint id = group * ", group_size, "u + gl_LocalInvocationIndex;");
-    guard("id");
-    return indexing.variable("id", loose(count), step, Spread::Other);
+void Emitter::for_each_item(const Items& items, absl::FunctionRef<void(Index)> emit) {
+  const auto [count, each, step, lane_step] = items;
+  // Items are dealt out in runs, one to each lane of a subgroup, where that pays. Otherwise a run is one
+  // item.
+  const int lanes = limits->runs ? limits->subgroup_size : 1;
+  const std::int64_t per_group = std::int64_t{kernel->schedule.group_size} * each;
+  const bool spare_groups = launch(ceil_div(count, per_group));
+  const bool exact = kernel->schedule.large && !spare_groups && count % per_group == 0;
+  const int takers = kernel->schedule.group_size / lanes;
+  const char* name = lanes > 1 ? "run" : "item";
+
+  std::string number = "group";
+  if (takers > 1)
+    append(number, " * ", takers, "u + ", lanes > 1 ? "gl_SubgroupID" : "gl_LocalInvocationIndex");
+  if (each > 1) {
+    open_unrolled_loop("copy", each);
+    number = cat("(", number, ") * ", each, "u + copy");
   }
-  const int lanes = limits->subgroup_size;
+  out.line("uint ", name, " = ", number, ";");
+  if (!exact) {
+    const std::string limit = parameters.size("count", count);
+    out.open("if (", lanes > 1 ? cat("run * ", lanes, "u + gl_SubgroupInvocationID") : name, " < ", limit,
+             ")");
+    if (lanes > 1) out.line("run = min(run, ", parameters.size("last_run", (count - 1) / lanes), ");");
+  }
+
+  const Index first = indexing.variable(name, loose(ceil_div(count, lanes)), std::int64_t{step} * lanes,
+                                        lanes > 1 ? Spread::Uniform : Spread::Other);
+  emit(lanes > 1 ? indexing.pool().add(first, lane(lane_step)) : first);
+  if (!exact) out.close();
+  if (each > 1) out.close();
+}
+
+Lanes Emitter::start_of(Op reduction, DType dtype) {
+  if (reduction != Op::Sum || info(dtype).kind != kFloat) return identity(reduction, dtype);
+  // Some drivers drop the addition of a literal zero, which is what turns a sum of -0 into +0.
+  return from_bits(dtype, parameters.size("zero", 0), false);
+}
+
+Index Emitter::lane(std::int64_t step) {
   out.require("GL_KHR_shader_subgroup_basic");
-  out.line("uint subgroup = group",
-           group_size == lanes ? "" : cat(" * ", group_size / lanes, "u + gl_SubgroupID"), ";");
-  out.line("uint lane = gl_SubgroupInvocationID;");
-  guard(cat("subgroup * ", lanes, "u + lane"));
-  const Index first =
-      indexing.variable("subgroup", loose(ceil_div(count, lanes)), step * lanes, Spread::Uniform);
-  return indexing.pool().add(first, indexing.variable("lane", lanes, step, Spread::Lane));
+  return indexing.variable("gl_SubgroupInvocationID", limits->subgroup_size, step, Spread::Lane);
 }
 
 }  // namespace vkfuse::detail

@@ -1,5 +1,6 @@
 #include "codegen/indexing.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdlib>
 
@@ -46,7 +47,7 @@ std::string Indexing::linear_text(const IndexPool::Sum& sum) {
     const std::int64_t magnitude = std::abs(coefficient);
     std::string term = text(id);
     if (magnitude != 1) {
-      const bool scheduled = magnitude == step || magnitude * kLanes == step;
+      const bool scheduled = magnitude <= step && step % magnitude == 0 && step / magnitude <= kLanes;
       append(term, " * ",
              scheduled ? cat(magnitude, "u")
                        : parameters_->size("stride", magnitude, static_cast<std::int64_t>(id)));
@@ -92,20 +93,31 @@ std::string Indexing::quotient_text(const std::string& dividend, const IndexPool
   return out_->let("uint", "i", cat("quotient(", dividend, ", ", magic_name, ", ", shift_name, ")"));
 }
 
-std::optional<Index> Indexing::start_of_run(Index index) {
+std::optional<Indexing::Run> Indexing::as_run(Index index, int longest_stride) {
   IndexPool::Sum rest = pool_.sum(index);
-  bool found = false;
-  for (auto& [id, coefficient] : rest.terms) {
-    const IndexPool::Atom& atom = pool_.atom(id);
-    if (atom.kind != AtomKind::Variable || variables_[atom.variable].spread != Spread::Lane) continue;
-    found = std::exchange(coefficient, 0) == 1;
-  }
-  if (!found) return std::nullopt;
+  const auto lane = std::ranges::find_if(rest.terms, [&](const IndexPool::Term& term) {
+    const IndexPool::Atom& atom = pool_.atom(term.first);
+    return atom.kind == AtomKind::Variable && variables_[atom.variable].spread == Spread::Lane;
+  });
+  if (lane == rest.terms.end() || lane->second < 1 || lane->second > longest_stride) return std::nullopt;
+  const std::int64_t lanes = pool_.atom(lane->first).divisor;
+  const auto stride = static_cast<int>(std::exchange(lane->second, 0));
+
   const Index start = pool_.intern(rest);
   for (int variable = 0; variable < std::ssize(variables_); ++variable) {
     if (variables_[variable].spread != Spread::Uniform && pool_.uses(start, variable)) return std::nullopt;
   }
-  return start;
+  return Run{start, stride, lanes};
+}
+
+bool Indexing::may_straddle_zero(const Run& run) const {
+  const IndexPool::Sum& start = pool_.sum(run.start);
+  const std::int64_t length = run.stride * run.lanes;
+  const bool aligned =
+      start.constant % length == 0 && std::ranges::all_of(start.terms, [&](const IndexPool::Term& term) {
+        return term.second % length == 0;
+      });
+  return !aligned && pool_.range(run.start).min < 0;
 }
 
 }  // namespace vkfuse::detail

@@ -32,8 +32,16 @@ class Indexing {
   /// Emits what is needed to compute `index`, and returns its name.
   std::string text(Index index);
 
-  /// If neighbouring invocations of a subgroup have neighbouring values of `index`: the first one's.
-  std::optional<Index> start_of_run(Index index);
+  /// An index that is `start + stride * lane` across a subgroup.
+  struct Run {
+    Index start;
+    int stride;
+    std::int64_t lanes;
+  };
+  /// The index as a run, if it is one with a stride from 1 to `longest_stride`.
+  std::optional<Run> as_run(Index index, int longest_stride);
+  /// Whether it can start below zero and end at or above.
+  [[nodiscard]] bool may_straddle_zero(const Run& run) const;
 
  private:
   struct Variable {

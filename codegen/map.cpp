@@ -1,4 +1,4 @@
-// The Map skeleton: each invocation computes one vector, or one tile of four.
+// The Map skeleton: each invocation computes one vector, or a few, in a line or as a tile.
 
 #include <vector>
 
@@ -23,59 +23,104 @@ void compute_and_store(const Kernel& kernel, std::vector<VectorBody>& bodies) {
 // lanes go to the buffer's padding.
 void emit_linear(Emitter& emitter) {
   const Kernel& kernel = *emitter.kernel;
-  const Index first = emitter.invocation(ceil_div(kernel.rows, kLanes), kLanes);
-  Points points;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    points[lane] = {{emitter.indexing.pool().affine(first, 1, lane)}, lane > 0 && kernel.rows % kLanes != 0};
-  }
-  std::vector<VectorBody> bodies = {VectorBody(emitter, points)};
-  compute_and_store(kernel, bodies);
+  const Emitter::Items vectors{.count = ceil_div(kernel.rows, kLanes),
+                               .each = kernel.schedule.unroll,
+                               .step = kLanes,
+                               .lane_step = kernel.schedule.together};
+  emitter.for_each_item(vectors, [&](Index first) {
+    Points points;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const int offset = lane_offset(kernel.schedule, lane, emitter.limits->subgroup_size);
+      points[lane] = {{emitter.indexing.pool().affine(first, 1, offset)},
+                      lane > 0 && kernel.rows % kLanes != 0};
+    }
+    std::vector<VectorBody> bodies = {VectorBody(emitter, points)};
+    compute_and_store(kernel, bodies);
+  });
 }
 
-// The four coordinates of block `name` along one side of the matrix. At a ragged edge the last is repeated,
-// and the invocation stores the same value again.
-std::array<Index, kLanes> side_of_tile(Emitter& emitter, const std::string& name, std::int64_t length) {
-  std::array<Index, kLanes> side{};
-  if (length % kLanes == 0) {
-    const Index first = emitter.indexing.variable(name, length / kLanes, kLanes, Spread::Other);
-    for (int k = 0; k < kLanes; ++k) side[k] = emitter.indexing.pool().affine(first, 1, k);
-    return side;
-  }
-  const std::string last = emitter.parameters.size("edge", length - 1, name[0]);
-  for (int k = 0; k < kLanes; ++k) {
-    emitter.out.line("uint ", name, k, " = min(", name, " * ", kLanes, "u + ", k, "u, ", last, ");");
-    side[k] = emitter.indexing.variable(cat(name, k), length, 1, Spread::Other);
+// The `count` coordinates of tile number `tile` along a side of the matrix. At a ragged edge the last ones
+// are repeated, and the invocation stores the same values again.
+std::vector<Index> side_of_tile(Emitter& emitter, const std::string& tile, int count, std::int64_t length,
+                                Spread spread) {
+  int together = count;  // coordinates that are inside or outside as one
+  if (length % together != 0) together = count > kLanes && length % kLanes == 0 ? kLanes : 1;
+  const std::string last = emitter.parameters.size("edge", (length / together) - 1, count);
+  std::vector<Index> side;
+  for (int k = 0; k < count / together; ++k) {
+    const std::string piece = together == count ? tile : cat(tile, " * ", count / together, "u + ", k, "u");
+    const std::string name = emitter.out.let("uint", "i", cat("min(", piece, ", ", last, ")"));
+    const Index first = emitter.indexing.variable(name, length / together, together, spread);
+    for (int offset = 0; offset < together; ++offset)
+      side.push_back(emitter.indexing.pool().affine(first, 1, offset));
   }
   return side;
 }
 
+// Returns the columns and the rows of this invocation's tile.
+std::array<std::vector<Index>, 2> place_tile(Emitter& emitter) {
+  const Schedule& schedule = emitter.kernel->schedule;
+  Writer& out = emitter.out;
+  const std::int64_t width = schedule.tile_stride;
+  const std::int64_t height = emitter.kernel->rows / width;
+  // Where rows are whole runs, a subgroup's tiles lie side by side and are placed as one.
+
+  const int columns_each = schedule.tile_columns;
+  const int rows_each = schedule.unroll * kLanes / columns_each;
+  const bool runs = columns_each < kLanes;
+  const int lanes = runs ? emitter.limits->subgroup_size : 1;
+  const char* local = runs ? "gl_SubgroupID" : "gl_LocalInvocationIndex";
+  const int group_width = schedule.tile_width / lanes;
+  const int group_height = schedule.group_size / schedule.tile_width;
+
+  const std::int64_t tiles_across = ceil_div(width, std::int64_t{lanes} * columns_each);
+  const std::int64_t tiles_down = ceil_div(height, rows_each);
+  emitter.launch(ceil_div(tiles_across, group_width) * ceil_div(tiles_down, group_height));
+  const std::string across = emitter.parameters.size("across", ceil_div(tiles_across, group_width));
+  out.line("uint x = group % ", across, " * ", group_width, "u + ", local, " % ", group_width, "u;");
+  out.line("uint y = group / ", across, " * ", group_height, "u + ", local, " / ", group_width, "u;");
+  const bool exact =
+      tiles_across % group_width == 0 && tiles_down % group_height == 0 && emitter.shader.groups[1] == 1;
+  if (!exact) {
+    const std::string x_limit = emitter.parameters.size("width", tiles_across);
+    out.line("if (x >= ", x_limit, " || y >= ", emitter.parameters.size("height", tiles_down), ") return;");
+  }
+
+  const Spread spread = runs ? Spread::Uniform : Spread::Other;
+  std::vector<Index> columns = side_of_tile(emitter, "x", lanes * columns_each, width, spread);
+  columns.resize(columns_each);
+  if (runs) {
+    const Index own = emitter.lane(columns_each);
+    for (Index& column : columns) column = emitter.indexing.pool().add(column, own);
+  }
+  return {columns, side_of_tile(emitter, "y", rows_each, height, spread)};
+}
+
 void emit_tiled(Emitter& emitter) {
   const Kernel& kernel = *emitter.kernel;
-  Writer& out = emitter.out;
   IndexPool& pool = emitter.indexing.pool();
-  const std::int64_t width = kernel.schedule.tile_stride;
-  const std::int64_t height = kernel.rows / width;
-  const int group_width = kernel.schedule.tile_width;
-  const int group_height = kernel.schedule.group_size / group_width;
+  const auto [columns, rows] = place_tile(emitter);
+  const auto point = [&](Index row, Index column) {
+    return Point{{pool.add(pool.affine(row, kernel.schedule.tile_stride), column)}};
+  };
 
-  const std::int64_t groups_across = ceil_div(width, std::int64_t{group_width} * kLanes);
-  emitter.launch(groups_across * ceil_div(height, std::int64_t{group_height} * kLanes));
-  const std::string across = emitter.parameters.size("across", groups_across);
-  out.line("uint x = group % ", across, " * ", group_width, "u + gl_LocalInvocationIndex % ", group_width,
-           "u;");
-  out.line("uint y = group / ", across, " * ", group_height, "u + gl_LocalInvocationIndex / ", group_width,
-           "u;");
-  const std::string blocks_across = emitter.parameters.size("width", ceil_div(width, kLanes));
-  const std::string blocks_down = emitter.parameters.size("height", ceil_div(height, kLanes));
-  out.line("if (x >= ", blocks_across, " || y >= ", blocks_down, ") return;");
+  // Operands that are contiguous down the tile are loaded first, and in that direction.
+  for (const Index column : columns) {
+    for (std::size_t first = 0; first < rows.size(); first += kLanes) {
+      Points points;
+      for (int lane = 0; lane < kLanes; ++lane) points[lane] = point(rows[first + lane], column);
+      VectorBody(emitter, points).preload_packs();
+    }
+  }
 
-  const std::array<Index, kLanes> xs = side_of_tile(emitter, "x", width);
   std::vector<VectorBody> bodies;
-  for (const Index y : side_of_tile(emitter, "y", height)) {
-    Points points;
-    for (int lane = 0; lane < kLanes; ++lane)
-      points[lane].variables = {pool.add(pool.affine(y, width), xs[lane])};
-    bodies.emplace_back(emitter, points, /*shares_loads=*/true);
+  Points points;
+  std::size_t count = 0;
+  for (const Index row : rows) {
+    for (const Index column : columns) {
+      points[count++ % kLanes] = point(row, column);
+      if (count % kLanes == 0) bodies.emplace_back(emitter, points);
+    }
   }
   compute_and_store(kernel, bodies);
 }

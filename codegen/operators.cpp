@@ -35,19 +35,18 @@ std::string wrap(DType dtype, const std::string& text) {
 // A call into the math library, whose functions are scalar: a vector gets an overload that calls it per lane.
 std::string call(Writer& out, const std::string& function, DType result, std::span<const Lanes> operands) {
   if (operands[0].wide) {
-    std::vector<std::string> formals;
-    std::vector<std::string> calls;
-    const auto formal = [](std::size_t k) { return std::string(1, static_cast<char>('a' + k)); };
-    for (std::size_t k = 0; k < operands.size(); ++k)
-      formals.push_back(cat(glsl_type(operands[k].dtype, true), " ", formal(k)));
-    for (int lane = 0; lane < kLanes; ++lane) {
-      std::vector<std::string> actuals;
-      for (std::size_t k = 0; k < operands.size(); ++k)
-        actuals.push_back(lane_of({formal(k), result, true}, lane).text);
-      calls.push_back(cat(function, "(", absl::StrJoin(actuals, ", "), ")"));
+    std::string formals;
+    std::array<std::string, kLanes> calls;
+    char formal = 'a';
+    for (const Lanes& operand : operands) {
+      const Lanes named{std::string(1, formal++), operand.dtype, true};
+      const char* separator = formals.empty() ? "" : ", ";
+      append(formals, separator, glsl_type(named.dtype, true), " ", named.text);
+      for (int lane = 0; lane < kLanes; ++lane) append(calls[lane], separator, lane_of(named, lane).text);
     }
-    out.declare(cat(glsl_type(result, true), " ", function, "(", absl::StrJoin(formals, ", "),
-                    ") {\n  return ", construct(result, true, absl::StrJoin(calls, ", ")), ";\n}"));
+    for (std::string& each : calls) each = cat(function, "(", each, ")");
+    out.declare(cat(glsl_type(result, true), " ", function, "(", formals, ") {\n  return ",
+                    construct(result, true, absl::StrJoin(calls, ", ")), ";\n}"));
   }
   const auto text = [](std::string* joined, const Lanes& operand) { *joined += operand.text; };
   return cat(function, "(", absl::StrJoin(operands, ", ", text), ")");

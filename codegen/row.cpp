@@ -22,7 +22,29 @@ class RowSkeleton {
         known_(kernel_->instructions.size()) {}
 
   void emit() {
-    place_invocation();
+    const std::int64_t slots = ceil_div(kernel_->rows, rows_each());
+    if (schedule_.team == 1) {
+      member_ = pool().constant(0);
+      emitter_->for_each_item({slots, 1, rows_each(), rows_each()}, [&](Index first) { emit_slot(first); });
+    } else {
+      emit_slot(place_team(slots));
+    }
+  }
+
+ private:
+  // By instruction: the reductions that a pass feeds, and the array elements that it keeps values in.
+  using Reductions = std::vector<std::pair<int, Accumulator>>;
+  using Kept = std::vector<std::pair<int, Lanes>>;
+
+  Writer& out() { return emitter_->out; }
+  IndexPool& pool() { return emitter_->indexing.pool(); }
+  [[nodiscard]] int rows_each() const { return schedule_.across ? kLanes : 1; }
+  [[nodiscard]] int columns_each() const { return kLanes / rows_each(); }
+  [[nodiscard]] int member_step() const { return schedule_.across ? 1 : schedule_.together; }
+
+  // A slot is what one team works on: a row or, going across, four from `first` on.
+  void emit_slot(Index first) {
+    place_rows(first);
     place_columns();
     VectorBody row(*emitter_, row_points_);
     for (int phase = 0; phase <= passes_.count; ++phase) {
@@ -35,39 +57,37 @@ class RowSkeleton {
       if (phase < passes_.count) emit_pass(phase);
     }
 
-    std::optional<Lanes> valid = row_valid_;
-    if (schedule_.team > 1) valid = both(valid, name(out(), {"uint(member == 0u)", bool_, false}));
     for (const Store& store : kernel_->stores) {
-      if (!store.per_column) row.store(store, valid);
+      if (store.per_column) continue;
+      const Lanes leader{"uint(member == 0u)", bool_, false};
+      row.store(store, schedule_.team == 1 ? row_valid_ : both(row_valid_, leader));
     }
   }
-
- private:
-  Writer& out() { return emitter_->out; }
-  IndexPool& pool() { return emitter_->indexing.pool(); }
 
   std::optional<Lanes> both(const std::optional<Lanes>& a, const std::optional<Lanes>& b) {
     if (a && b) return apply(out(), Op::BitwiseAnd, bool_, {*a, *b});
     return a ? a : b;
   }
 
-  // A slot is what one team works on: a row or, going across, four. Returns its first row.
-  Index place_team(std::int64_t slots, int rows_each) {
+  // Returns the first row of this invocation's team.
+  Index place_team(std::int64_t slots) {
     const int teams = schedule_.group_size / schedule_.team;
     const bool spare_groups = emitter_->launch(ceil_div(slots, teams));
-    const std::string count = emitter_->parameters.size("count", slots);
     Indexing& indexing = emitter_->indexing;
     if (teams == 1) {
-      const bool is_subgroup =
-          Buffers::loads_runs(*emitter_->limits) && schedule_.team == emitter_->limits->subgroup_size;
-      if (is_subgroup) out().require("GL_KHR_shader_subgroup_basic");
-      if (spare_groups) out().line("if (group >= ", count, ") return;");
-      out().line("uint member = ", is_subgroup ? "gl_SubgroupInvocationID;" : "gl_LocalInvocationIndex;");
-      member_ = indexing.variable("member", schedule_.team, columns_each(),
-                                  is_subgroup ? Spread::Lane : Spread::Other);
-      return indexing.variable("group", loose(slots), rows_each, Spread::Uniform);
+      if (spare_groups) {
+        const std::string last = emitter_->parameters.size("last_group", slots - 1);
+        out().line("if (group > ", last, ") return;");
+        out().line("group = min(group, ", last, ");");
+      }
+      const bool is_subgroup = emitter_->limits->runs && schedule_.team == emitter_->limits->subgroup_size;
+      out().line("uint member = gl_LocalInvocationIndex;");
+      member_ = is_subgroup ? emitter_->lane(member_step())
+                            : indexing.variable("member", schedule_.team, member_step(), Spread::Other);
+      return indexing.variable("group", loose(slots), rows_each(), Spread::Uniform);
     }
 
+    const std::string count = emitter_->parameters.size("count", slots);
     // Neighbouring invocations read neighbouring vectors. A spare team stays for the barriers, on the last
     // row.
     const int divisor = schedule_.across ? teams : schedule_.team;
@@ -78,34 +98,26 @@ class RowSkeleton {
     out().line("uint team = group * ", teams, "u + ", local(schedule_.across), ";");
     out().line("uint slot = min(team, ", count, " - 1u);");
     row_valid_ = name(out(), {cat("uint(team < ", count, ")"), bool_, false});
-    member_ = indexing.variable("member", schedule_.team, columns_each(), Spread::Other);
-    return indexing.variable("slot", loose(slots), rows_each, Spread::Other);
+    member_ = indexing.variable("member", schedule_.team, member_step(), Spread::Other);
+    return indexing.variable("slot", loose(slots), rows_each(), Spread::Other);
   }
 
-  void place_invocation() {
-    const int rows_each = schedule_.across ? kLanes : 1;
-    const std::int64_t slots = ceil_div(kernel_->rows, rows_each);
-    member_ = pool().constant(0);
-    const Index first =
-        schedule_.team == 1 ? emitter_->invocation(slots, rows_each) : place_team(slots, rows_each);
-
-    const bool ragged = kernel_->rows % rows_each != 0;
+  void place_rows(Index first) {
+    const bool ragged = kernel_->rows % rows_each() != 0;
     for (int lane = 0; lane < kLanes; ++lane) {
-      const Index row = pool().affine(first, 1, lane % rows_each);
+      const Index row = pool().affine(first, 1, lane % rows_each());
       row_points_[lane] = {{row, pool().constant(0)}, ragged && lane > 0};
     }
     if (ragged)
       row_valid_ = both(row_valid_, VectorBody(*emitter_, row_points_).below(kernel_->row, kernel_->rows));
   }
 
-  [[nodiscard]] int columns_each() const { return schedule_.across ? 1 : kLanes; }
-
-  // Member `m` of a team takes vectors `m`, `m + team`, and so on: vector `j` of its own share at a time.
+  // A team takes one vector for each member at a time, and its `j`th turn starts at column `j * step`.
   void place_columns() {
     const std::int64_t step = std::int64_t{schedule_.team} * columns_each();
     vectors_ =
         std::max<std::int64_t>(vectors_per_invocation(kernel_->span, schedule_), schedule_.kept_vectors);
-    if (schedule_.blocked) vectors_ = round_up(vectors_, kBlock);
+    if (schedule_.block != 0) vectors_ = round_up(vectors_, schedule_.block);
     const bool even = vectors_ * step == kernel_->span && kernel_->columns % kernel_->span == 0;
     masked_ = !even || (!schedule_.large && step > 1);
 
@@ -114,32 +126,38 @@ class RowSkeleton {
     for (int lane = 0; lane < kLanes; ++lane) {
       const Point& row = row_points_[lane];
       const Index first = Substitution(kernel_->indices, pool(), row.variables)(kernel_->first_column);
-      const Index column = pool().affine(pool().add(first, own), 1, lane % columns_each());
+      const Index column = pool().affine(pool().add(first, own), 1,
+                                         schedule_.across ? 0 : lane_offset(schedule_, lane, schedule_.team));
       column_points_[lane] = {{row.variables[0], column}, row.spare || masked_};
     }
   }
 
-  void open_unrolled_loop(const char* counter, int count) {
-    out().require("GL_EXT_control_flow_attributes");
-    out().open("[[unroll]] for (uint ", counter, " = 0u; ", counter, " < ", count, "u; ++", counter, ")");
-  }
-
-  void open_loop() {
+  // Writes the loop over this invocation's vectors, numbered `j`.
+  void loop(absl::FunctionRef<void()> body, absl::FunctionRef<void()> after_block) {
     if (schedule_.kept_vectors != 0) {
-      open_unrolled_loop("j", schedule_.kept_vectors);
-    } else if (schedule_.blocked) {
-      out().open("for (uint block = 0u; block < ", emitter_->parameters.size("turns", vectors_ / kBlock),
-                 "; ++block)");
-      open_unrolled_loop("k", kBlock);
-      out().line("uint j = block * ", kBlock, "u + k;");
-    } else {
-      out().open("for (uint j = 0u; j < ", emitter_->parameters.size("turns", vectors_), "; ++j)");
+      emitter_->open_unrolled_loop("j", schedule_.kept_vectors);
+      body();
+      out().close();
+      return;
     }
+    const std::string next = out().fresh_name("next");
+    const std::string end = emitter_->parameters.size("vectors", vectors_);
+    const bool nested = schedule_.block > schedule_.unroll;
+    out().line("uint ", next, " = 0u;");
+    out().open("do");
+    if (nested) out().open("do");
+    if (schedule_.unroll > 1) emitter_->open_unrolled_loop("copy", schedule_.unroll);
+    out().line("uint j = ", next, "++;");
+    body();
+    if (schedule_.unroll > 1) out().close();
+    if (nested) out().close(cat(" while (", next, " % ", schedule_.block, "u != 0u);"));
+    after_block();
+    out().close(cat(" while (", next, " < ", end, ");"));
   }
 
   void emit_pass(int pass) {
-    std::vector<std::pair<int, Accumulator>> reductions;
-    std::vector<std::pair<int, Lanes>> kept;
+    Reductions reductions;
+    Kept kept;
     for (int id = 0; id < std::ssize(known_); ++id) {
       const Instruction& instruction = kernel_->instructions[id];
       const Placement& placement = passes_.instructions[id];
@@ -152,7 +170,15 @@ class RowSkeleton {
       }
     }
 
-    open_loop();
+    loop([&] { emit_vector(reductions, kept, pass == passes_.storing); },
+         [&] {
+           for (auto& [id, accumulator] : reductions) accumulator.end_block();
+         });
+    for (const auto& [id, slot] : kept) known_[id] = slot;
+    for (auto& [id, accumulator] : reductions) known_[id] = accumulator.finish();
+  }
+
+  void emit_vector(Reductions& reductions, const Kept& kept, bool storing) {
     VectorBody body(*emitter_, column_points_);
     for (int id = 0; id < std::ssize(known_); ++id) {
       if (const std::optional<Lanes>& value = known_[id]) body.define(id, *value);
@@ -165,15 +191,7 @@ class RowSkeleton {
       for (const int operand : kernel_->instructions[id].inputs()) elements.push_back(body.value(operand));
       accumulator.add(std::move(elements), valid);
     }
-    if (pass == passes_.storing) store_columns(body, both(row_valid_, valid));
-    out().close();
-    if (schedule_.blocked) {
-      for (auto& [id, accumulator] : reductions) accumulator.end_block();
-      out().close();
-    }
-
-    for (const auto& [id, slot] : kept) known_[id] = slot;
-    for (auto& [id, accumulator] : reductions) known_[id] = accumulator.finish();
+    if (storing) store_columns(body, both(row_valid_, valid));
   }
 
   // All loads come before all stores, since a buffer may be overwritten in place.

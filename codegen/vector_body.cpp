@@ -8,6 +8,15 @@
 namespace vkfuse::detail {
 namespace {
 
+std::string pack_key(const Instruction& load, Index pack) {
+  return cat("pack ", static_cast<int>(pack), " of ", load.source);
+}
+
+// Such as `v.zw`.
+std::string components(const std::string& vector, int first, int count) {
+  return count == kLanes ? vector : cat(vector, ".", std::string_view("xyzw").substr(first, count));
+}
+
 template <class Items>
 bool all_equal(const Items& items) {
   return std::ranges::count(items, items[0]) == std::ssize(items);
@@ -20,8 +29,8 @@ Lanes gather(DType dtype, const std::array<std::string, kLanes>& bits) {
 
 }  // namespace
 
-VectorBody::VectorBody(Emitter& emitter, const Points& points, bool shares_loads)
-    : emitter_(&emitter), shares_loads_(shares_loads), values_(emitter.kernel->instructions.size()) {
+VectorBody::VectorBody(Emitter& emitter, const Points& points)
+    : emitter_(&emitter), values_(emitter.kernel->instructions.size()) {
   for (int lane = 0; lane < kLanes; ++lane) {
     substitutions_.emplace_back(emitter.kernel->indices, emitter.indexing.pool(), points[lane].variables);
     spare_[lane] = points[lane].spare;
@@ -37,7 +46,7 @@ Lanes VectorBody::value(int id) {
     case Instruction::Kind::Scalar:
       result = from_bits(instruction.dtype, emitter_->parameters.scalar(instruction.source), false);
       break;
-    case Instruction::Kind::Zero: result = identity(Op::Sum, instruction.dtype); break;
+    case Instruction::Kind::Zero: result = emitter_->start_of(Op::Sum, instruction.dtype); break;
     case Instruction::Kind::Position: result = position(instruction.index, int32); break;
     case Instruction::Kind::Inside: result = below(instruction.index, instruction.bound); break;
     case Instruction::Kind::Load: result = load(instruction); break;
@@ -72,97 +81,106 @@ Lanes VectorBody::below(Index index, std::int64_t bound) {
   return apply(emitter_->out, Op::Less, bool_, {position(index, bool_), limit});
 }
 
-VectorBody::Slots VectorBody::slots(const Indices& elements) {
+VectorBody::Slots VectorBody::slots(const Indices& elements, int width) {
   IndexPool& pool = emitter_->indexing.pool();
   Slots result;
   for (int lane = 0; lane < kLanes; ++lane) {
     IndexPool::Sum sum = pool.sum(elements[lane]);
-    if (std::ranges::any_of(sum.terms, [](const IndexPool::Term& term) { return term.second % kLanes != 0; }))
-      continue;
-    const auto component = static_cast<int>(((sum.constant % kLanes) + kLanes) % kLanes);
-    sum.constant = (sum.constant - component) / kLanes;
-    for (IndexPool::Term& term : sum.terms) term.second /= kLanes;
+    const auto unaligned = [&](const IndexPool::Term& term) { return term.second % width != 0; };
+    if (std::ranges::any_of(sum.terms, unaligned)) continue;
+    const auto component = static_cast<int>(((sum.constant % width) + width) % width);
+    sum.constant = (sum.constant - component) / width;
+    for (IndexPool::Term& term : sum.terms) term.second /= width;
     result[lane] = Slot{pool.intern(sum), component};
   }
   return result;
 }
 
-bool VectorBody::is_whole_vector(const Slots& slots) {
+// Whether the lanes are whole packs, in order.
+bool VectorBody::fill_packs(const Slots& slots, int width) {
   for (int lane = 0; lane < kLanes; ++lane) {
     const std::optional<Slot>& slot = slots[lane];
-    if (!slot || slot->vector != slots[0].value_or(*slot).vector || slot->component != lane) return false;
+    const std::optional<Slot>& first = slots[lane - (lane % width)];
+    if (!slot || !first || slot->pack != first->pack || slot->component != lane % width) return false;
   }
   return true;
 }
 
-std::string VectorBody::clamp(const Instruction& load, Index index, bool spare, int elements_each) {
-  const std::string text = emitter_->indexing.text(index);
-  if (!load.speculative && !spare) return text;
-  const std::int64_t count =
-      emitter_->kernel->bindings[load.source].bytes / info(load.dtype).bytes / elements_each;
-  const std::string last = emitter_->parameters.size("last", count - 1, load.source);
-  return emitter_->out.let("uint", "i", cat("min(", text, ", ", last, ")"));
+std::string VectorBody::load_at(const Instruction& load, Index index, int width, bool spare) {
+  Writer& out = emitter_->out;
+  if (const std::string* loaded = width > 1 ? out.recall(pack_key(load, index)) : nullptr) return *loaded;
+  Indexing& indexing = emitter_->indexing;
+  std::optional<Indexing::Run> run = indexing.as_run(index, Buffers::longest_run_stride(load.dtype, width));
+  // Spare lanes trail the valid ones, so a run starts in bounds if any of it is needed. Not so after a pad.
+  if (run && load.speculative && indexing.may_straddle_zero(*run)) run.reset();
+
+  std::string at = indexing.text(run ? run->start : index);
+  if (load.speculative || spare) {
+    const std::int64_t last =
+        (emitter_->kernel->bindings[load.source].bytes / info(load.dtype).bytes / width) - 1;
+    at = out.let("uint", "i",
+                 cat("min(", at, ", ", emitter_->parameters.size("last", last, load.source), ")"));
+  }
+  const std::string bits =
+      emitter_->buffers.load({load.source, load.dtype, width, at, run ? run->stride : 0});
+  if (width == 1) return out.let("uint", "w", bits);
+  return out.remember(pack_key(load, index), out.let(cat("uvec", width), "w", bits));
 }
 
-std::string VectorBody::load_vector(const Instruction& load, Index vector, bool spare) {
-  // Spare lanes trail the valid ones, so a run's start is in bounds if any of it is needed. Not so under a
-  // pad.
-  const std::optional<Index> run = load.speculative ? std::nullopt : emitter_->indexing.start_of_run(vector);
-  const std::string at = clamp(load, run.value_or(vector), spare, kLanes);
-  Buffers& buffers = emitter_->buffers;
-  return emitter_->out.let(
-      "uvec4", "w",
-      run ? buffers.load_run(load.source, load.dtype, at) : buffers.load_vector(load.source, load.dtype, at));
+void VectorBody::preload_packs() {
+  for (const Instruction& instruction : emitter_->kernel->instructions) {
+    if (instruction.kind != Instruction::Kind::Load) continue;
+    const int width = emitter_->buffers.pack_width(instruction.dtype);
+    if (fill_packs(slots(at_points(instruction.index), width), width)) load(instruction);
+  }
 }
 
 Lanes VectorBody::load(const Instruction& load) {
+  const int width = emitter_->buffers.pack_width(load.dtype);
   const Indices elements = at_points(load.index);
-  const Slots slot = slots(elements);
+  const Slots slot = slots(elements, width);
   std::array<std::string, kLanes> bits;
   for (int lane = 0; lane < kLanes; ++lane) {
-    // An aligned vector is in bounds if any of its elements is.
+    // A pack is in bounds if any of its elements is.
     const std::optional<Slot>& own = slot[lane];
-    bool shared = false;
+    bool shared = own && emitter_->out.recall(pack_key(load, own->pack)) != nullptr;
     bool element_spare = true;
-    bool vector_spare = true;
+    bool pack_spare = true;
     for (int other = 0; other < kLanes; ++other) {
       const bool same_element = elements[other] == elements[lane];
-      const bool same_vector = own && slot[other] && slot[other]->vector == own->vector;
-      shared |= same_vector && (!same_element || shares_loads_);
+      const bool same_pack = own && slot[other] && slot[other]->pack == own->pack;
+      shared |= same_pack && !same_element;
       element_spare &= !same_element || spare_[other];
-      vector_spare &= !same_vector || spare_[other];
+      pack_spare &= !same_pack || spare_[other];
     }
     if (own && shared) {
-      const std::string vector = load_vector(load, own->vector, vector_spare);
-      if (is_whole_vector(slot)) return from_bits(load.dtype, vector, true);
-      bits[lane] = lane_of({vector, load.dtype, true}, own->component).text;
+      const std::string pack = load_at(load, own->pack, width, pack_spare);
+      if (width == kLanes && fill_packs(slot, width)) return from_bits(load.dtype, pack, true);
+      bits[lane] = components(pack, own->component, 1);
     } else {
-      const std::string at = clamp(load, elements[lane], element_spare, 1);
-      bits[lane] =
-          emitter_->out.let("uint", "w", emitter_->buffers.load_element(load.source, load.dtype, at));
+      bits[lane] = load_at(load, elements[lane], 1, element_spare);
     }
   }
   return gather(load.dtype, bits);
 }
 
 void VectorBody::store(const Store& store, const std::optional<Lanes>& valid) {
-  Writer& out = emitter_->out;
   const Lanes stored = value(store.value);
   const Indices elements = at_points(store.index);
-  const auto condition = [&](int lane) {
-    return valid ? cat("if (", lane_of(*valid, lane).text, " != 0u) ") : "";
-  };
+  const int pack_width = emitter_->buffers.pack_width(stored.dtype);
+  const Slots slot = slots(elements, pack_width);
+  const int width = fill_packs(slot, pack_width) ? pack_width : 1;
 
-  if (const Slots slot = slots(elements); slot[0] && is_whole_vector(slot)) {
-    const std::string at = emitter_->indexing.text(slot[0]->vector);
-    out.line(condition(0),
-             emitter_->buffers.store_vector(store.binding, stored.dtype, at, to_bits(widen(stored))));
-    return;
-  }
-  for (int lane = 0; lane < (all_equal(elements) ? 1 : kLanes); ++lane) {
-    const std::string at = emitter_->indexing.text(elements[lane]);
-    out.line(condition(lane), emitter_->buffers.store_element(store.binding, stored.dtype, at,
-                                                              to_bits(lane_of(stored, lane))));
+  Indexing& indexing = emitter_->indexing;
+  const std::string bits = emitter_->out.let("uvec4", "w", to_bits(widen(stored)));
+  for (int lane = 0; lane < (all_equal(elements) ? 1 : kLanes); lane += width) {
+    const Index index = width == 1 ? elements[lane] : slot[lane].value_or(Slot{}).pack;
+    const std::optional<Indexing::Run> run =
+        indexing.as_run(index, Buffers::longest_run_stride(stored.dtype, width));
+    const Buffers::Place place{store.binding, stored.dtype, width, indexing.text(run ? run->start : index),
+                               run ? run->stride : 0};
+    const std::string condition = valid ? cat("if (", lane_of(*valid, lane).text, " != 0u) ") : "";
+    emitter_->out.line(condition, emitter_->buffers.store(place, components(bits, lane, width)));
   }
 }
 

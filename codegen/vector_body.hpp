@@ -20,8 +20,10 @@ using Points = std::array<Point, kLanes>;
 /// once, and loads and stores that turn out to be neighbours become one.
 class VectorBody {
  public:
-  /// With `shares_loads`, other bodies use the rest of each vector that this one takes an element from.
-  VectorBody(Emitter& emitter, const Points& points, bool shares_loads = false);
+  VectorBody(Emitter& emitter, const Points& points);
+
+  /// Emits the loads that are whole packs at these points. Other bodies then take elements from them.
+  void preload_packs();
 
   /// Emits an instruction and what it needs, unless that has been done or defined.
   Lanes value(int id);
@@ -32,30 +34,28 @@ class VectorBody {
   /// Whether it is below `bound`.
   Lanes below(Index index, std::int64_t bound);
 
-  /// Emits a store, for the lanes where `valid` holds. Valid lanes come first, so a store of a whole vector
+  /// Emits a store, for the lanes where `valid` holds. Valid lanes come first, so a store of a whole pack
   /// that has spare ones runs into the padding at the end of its buffer.
   void store(const Store& store, const std::optional<Lanes>& valid);
 
  private:
   using Indices = std::array<Index, kLanes>;
-  // An element as a component of an aligned vector.
+  // An element as a component of a pack.
   struct Slot {
-    Index vector;
+    Index pack;
     int component;
   };
   using Slots = std::array<std::optional<Slot>, kLanes>;
 
   Indices at_points(Index index);
-  Slots slots(const Indices& elements);
-  static bool is_whole_vector(const Slots& slots);
+  Slots slots(const Indices& elements, int width);
+  static bool fill_packs(const Slots& slots, int width);
   Lanes load(const Instruction& load);
-  std::string load_vector(const Instruction& load, Index vector, bool spare);
-  std::string clamp(const Instruction& load, Index index, bool spare, int elements_each);
+  std::string load_at(const Instruction& load, Index index, int width, bool spare);
 
   Emitter* emitter_;
   std::vector<Substitution> substitutions_;
   std::array<bool, kLanes> spare_{};
-  bool shares_loads_;
   std::vector<std::optional<Lanes>> values_;
 };
 

@@ -6,9 +6,9 @@
 
 namespace vkfuse::detail {
 
-void Writer::close() {
+void Writer::close(const std::string& trailer) {
   scopes_.pop_back();
-  line("}");
+  line("}", trailer);
 }
 
 std::string Writer::let(const std::string& type, const char* prefix, const std::string& expression) {

@@ -24,7 +24,8 @@ class Writer {
     line(parts..., " {");
     scopes_.emplace_back();
   }
-  void close();
+  /// Ends it, with `trailer` after the brace.
+  void close(const std::string& trailer = "");
 
   /// A name that nothing else has.
   std::string fresh_name(const char* prefix) { return cat(prefix, names_++); }

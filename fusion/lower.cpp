@@ -45,7 +45,7 @@ class KernelBuilder {
 
   Kernel finish() {
     std::ranges::sort(origin_);
-    origin_.erase(std::unique(origin_.begin(), origin_.end()), origin_.end());
+    origin_.erase(std::ranges::unique(origin_).begin(), origin_.end());
     for (const int id : origin_) kernel_.origin.push_back(graph_->nodes[id].op);
     count_reads_and_work();
     return std::move(kernel_);
@@ -76,7 +76,8 @@ class KernelBuilder {
     const Coordinates split = pool().unflatten(kernel_.row, across ? Shape{geometry.parts(), geometry.rows}
                                                                    : Shape{geometry.rows, geometry.parts()});
     kernel_.first_column = pool().affine(split[across ? 0 : 1], geometry.span);
-    kernel_.column = pool().variable(kColumnVariable, geometry.columns);
+    // Never a constant, even with one column: spare lanes are told from it by their column.
+    kernel_.column = pool().variable(kColumnVariable, std::max<std::int64_t>(geometry.columns, 2));
     position_ = geometry.position(pool(), split[across ? 1 : 0], kernel_.column);
   }
 

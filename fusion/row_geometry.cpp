@@ -7,6 +7,7 @@ namespace {
 
 // A plain sum of up to this many values stays within a few units in the last place.
 constexpr std::int64_t kMaxPlainRun = 32;
+constexpr int kBlock = 16;
 
 // When a long reduction is split, and into what.
 struct Parallelism {
@@ -57,7 +58,8 @@ std::int64_t choose_span(const RowGeometry& geometry, const Parallelism& paralle
 
   const std::int64_t wanted_run = ceil_div(run, ceil_div(parallelism.wanted_invocations, invocations));
   const std::int64_t part_run = std::clamp(wanted_run, parallelism.shortest_run, kMaxVectorsPerInvocation);
-  return round_up(part_run, kBlock) * geometry.team * (geometry.across ? 1 : kLanes);
+  return round_up(part_run, part_run > kMaxPlainRun ? kBlock : 4) * geometry.team *
+         (geometry.across ? 1 : kLanes);
 }
 
 }  // namespace
@@ -80,12 +82,15 @@ RowGeometry row_geometry(const Shape& shape, std::int64_t reduced, const DeviceL
 
   (limits.cpu ? choose_cpu_team : choose_gpu_team)(geometry, limits);
   geometry.span = choose_span(geometry, limits.cpu ? kCpuParallelism : kGpuParallelism);
+  // Runs of single elements are the cheapest to load, and runs of pairs to store. A split row is seldom
+  // stored.
+  if (limits.runs && !geometry.across && geometry.team > 1) geometry.together = geometry.parts() > 1 ? 1 : 2;
   return geometry;
 }
 
 Schedule RowGeometry::schedule() const {
-  Schedule result{.group_size = group_size, .team = team, .across = across};
-  result.blocked = vectors_per_invocation(span, result) > kMaxPlainRun;
+  Schedule result{.group_size = group_size, .together = together, .team = team, .across = across};
+  if (vectors_per_invocation(span, result) > kMaxPlainRun) result.block = kBlock;
   return result;
 }
 

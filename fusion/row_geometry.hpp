@@ -19,6 +19,7 @@ struct RowGeometry {
   std::int64_t span = 1;  ///< Columns in each part of a split row; otherwise all.
   int group_size = 1;
   int team = 1;
+  int together = kLanes;
   bool across = false;  ///< The innermost axis is kept.
 
   [[nodiscard]] std::int64_t parts() const { return ceil_div(columns, span); }

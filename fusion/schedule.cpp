@@ -14,6 +14,37 @@ using AtomKind = IndexPool::Atom::Kind;
 constexpr std::int64_t kLargeElements = std::int64_t{1} << 18;
 // Kernels longer than this are not copied several times over, by tiling or by keeping rows.
 constexpr std::int64_t kMaxCopiedInstructions = 48;
+// The cost of all the copies that unrolling makes of a kernel, in additions.
+constexpr std::int64_t kMaxCopiedCost = 512;
+
+// The most copies of the kernel's instructions, a power of two up to `most`, that are worth compiling.
+int affordable_copies(const Kernel& kernel, int most) {
+  const std::int64_t cost = kernel.work / (kernel.rows * kernel.span);
+  while (most > 1 && most * cost > kMaxCopiedCost) most /= 2;
+  return most;
+}
+
+bool is_narrow(const Instruction& instruction) { return info(instruction.dtype).bytes < 4; }
+
+bool stores_narrow(const Kernel& kernel) {
+  return std::ranges::any_of(kernel.stores,
+                             [&](const Store& store) { return is_narrow(kernel.instructions[store.value]); });
+}
+
+// Four narrow elements share a word, so they are best kept together.
+bool moves_narrow(const Kernel& kernel) {
+  return stores_narrow(kernel) ||
+         std::ranges::any_of(kernel.instructions, [](const Instruction& instruction) {
+           return instruction.kind == Instruction::Kind::Load && is_narrow(instruction);
+         });
+}
+
+bool depends_on_order(const Kernel& kernel) {
+  return std::ranges::any_of(kernel.instructions, [](const Instruction& instruction) {
+    return (instruction.op == Op::Sum || instruction.op == Op::Prod) &&
+           info(instruction.dtype).kind == kFloat;
+  });
+}
 
 // If `index` jumps along the innermost axis and steps by one along an outer axis: that axis's stride.
 std::int64_t transposed_stride(const IndexPool& pool, Index index) {
@@ -34,20 +65,26 @@ Schedule map_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   Schedule schedule;
   schedule.group_size = limits.max_group_size >= 256 ? 256 : 128;
   schedule.large = kernel.rows >= kLargeElements;
-  if (!schedule.large || std::ssize(kernel.instructions) > kMaxCopiedInstructions) return schedule;
+  if (!schedule.large) return schedule;
+  if (limits.cpu) schedule.unroll = affordable_copies(kernel, 4);
+  const bool whole_runs = limits.runs && kernel.rows % (std::int64_t{limits.subgroup_size} * kLanes) == 0;
+  if (whole_runs && !moves_narrow(kernel)) schedule.together = 2;
+  if (std::ssize(kernel.instructions) > kMaxCopiedInstructions) return schedule;
 
-  const bool narrow = std::ranges::any_of(kernel.stores, [&](const Store& store) {
-    return info(kernel.instructions[store.value].dtype).bytes < 4;
-  });
+  const bool narrow = stores_narrow(kernel);
   for (const Instruction& instruction : kernel.instructions) {
     if (instruction.kind != Instruction::Kind::Load) continue;
     const std::int64_t stride = transposed_stride(kernel.indices, instruction.index);
     if (stride == 0 || kernel.rows % stride != 0 || (narrow && stride % kLanes != 0)) continue;
     schedule.tile_stride = stride;
-    // A CPU's cache holds few lines that lie a power of two apart, so its tiles are narrow and tall. On a
-    // GPU, 32 neighbouring invocations cover whole 128-byte lines of the result and 64 bytes of the operand.
-    schedule.tile_width = limits.cpu ? 2 : 8;
-    schedule.group_size = limits.cpu ? 64 : 128;
+    // On a GPU, 32 neighbouring invocations cover 128-byte lines of the result and 64 bytes of the operand. A
+    // CPU's cache holds few lines that lie a power of two apart, so there a subgroup uses up whole lines at
+    // once.
+    const bool runs = limits.runs && !narrow && stride % (std::int64_t{2} * limits.subgroup_size) == 0;
+    schedule.tile_columns = runs ? 2 : kLanes;
+    schedule.unroll = runs ? std::max(affordable_copies(kernel, 8), 2) : kLanes;
+    schedule.tile_width = runs ? 64 : (limits.cpu ? 4 : 8);
+    schedule.group_size = runs ? std::min(limits.max_group_size, 512) : 128;
     break;
   }
   return schedule;
@@ -55,9 +92,11 @@ Schedule map_schedule(const Kernel& kernel, const DeviceLimits& limits) {
 
 Schedule row_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   Schedule schedule = kernel.schedule;
+  if (moves_narrow(kernel) && !depends_on_order(kernel)) schedule.together = kLanes;
   schedule.large = kernel.rows * kernel.span >= kLargeElements;
-  if (!schedule.large || schedule.blocked || std::ssize(kernel.instructions) > kMaxCopiedInstructions)
-    return schedule;
+  if (!schedule.large) return schedule;
+  if (schedule.block != 0) schedule.unroll = affordable_copies(kernel, limits.cpu ? schedule.block : 4);
+  if (schedule.block != 0 || std::ssize(kernel.instructions) > kMaxCopiedInstructions) return schedule;
 
   // A CPU spills to its stack, which is still cheaper than loading again. A GPU must not spill.
   const std::int64_t room = limits.cpu ? 128 : 16;

@@ -20,7 +20,8 @@ struct DeviceLimits {
   bool cpu = false;  ///< Use the schedules for CPU drivers, not those for GPUs.
 
   std::int64_t max_binding_bytes = 128 << 20;  ///< A larger buffer is reached by its device address.
-  /// The largest buffer: under 4 GiB, and at most `max_binding_bytes` on a device without addresses.
+  /// The largest buffer: a multiple of `kStorageGranule` under 4 GiB, and at most `max_binding_bytes` on a
+  /// device without addresses.
   std::int64_t max_tensor_bytes = 128 << 20;
   int max_bindings = 4;  ///< Storage buffers in one kernel.
   int max_push_constant_bytes = 128;
@@ -37,6 +38,12 @@ struct DeviceLimits {
   bool preserves_nan_float32 = false;  ///< The `SignedZeroInfNanPreserve` execution mode is available.
   bool ieee_divide_sqrt =
       false;  ///< `/` and `sqrt` are known to be correctly rounded over their whole range.
+
+  /// A subgroup should reach neighbouring elements as one run, from an address that its lanes share. On
+  /// lavapipe, an access whose address differs between lanes is a loop over them. But if every lane reads the
+  /// whole run and keeps its own part, version 26 makes that a few wide loads. (Version 22 is far slower so.)
+  /// It needs device addresses, 64-bit integers, one subgroup size, and a vector's slack for each lane.
+  bool runs = false;
 };
 
 }  // namespace vkfuse::detail

@@ -9,7 +9,11 @@
 namespace vkfuse::detail {
 
 /// The families of types that share their rules. Each is one bit, so that a set of them is a mask.
-enum Kind : std::uint8_t { kBool = 1, kUnsigned = 2, kSigned = 4, kFloat = 8 };
+using Kind = std::uint8_t;
+inline constexpr Kind kBool = 1;
+inline constexpr Kind kUnsigned = 2;
+inline constexpr Kind kSigned = 4;
+inline constexpr Kind kFloat = 8;
 inline constexpr std::uint8_t kIntegral = kUnsigned | kSigned;
 inline constexpr std::uint8_t kNumeric = kIntegral | kFloat;
 inline constexpr std::uint8_t kAnyKind = kNumeric | kBool;

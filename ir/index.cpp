@@ -19,7 +19,7 @@ void accumulate(IndexPool::Sum& sum, const IndexPool::Sum& other, std::int64_t f
 
 // Sorts the terms, adds those of one atom and drops the zeros.
 void collect(IndexPool::Sum& sum) {
-  std::sort(sum.terms.begin(), sum.terms.end());
+  std::ranges::sort(sum.terms);
   std::size_t count = 0;
   for (const IndexPool::Term& term : sum.terms) {
     if (count > 0 && sum.terms[count - 1].first == term.first) {

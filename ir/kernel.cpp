@@ -92,8 +92,9 @@ std::string describe_loops(const Kernel& kernel) {
                schedule.group_size, " invocations to ", schedule.across ? "four rows" : "a row");
     if (schedule.kept_vectors != 0)
       append(text, ", keeping ", schedule.kept_vectors, " vectors in registers");
-    if (schedule.blocked) text += ", in blocks";
+    if (schedule.block != 0) append(text, ", in blocks of ", schedule.block);
   }
+  if (schedule.unroll != 1) append(text, ", unrolled ", schedule.unroll, " times");
   return text;
 }
 

@@ -78,7 +78,6 @@ struct Store {
 
 /// Elements in a vector: what one invocation handles at a time.
 inline constexpr int kLanes = 4;
-inline constexpr int kBlock = 4;
 
 /// How a kernel's work is dealt out to invocations. It decides the speed and the order of a sum, and nothing
 /// else about the result.
@@ -87,17 +86,25 @@ struct Schedule {
   /// Worth a kernel of its own for an evenly divisible size, which then needs no bounds checks.
   bool large = false;
 
+  /// Vectors that an invocation takes in straight-line code: in a Map all of its own, in a Row at each turn.
+  int unroll = 1;
+  /// How many of a vector's elements are neighbours. If fewer than all, the invocations of a run or a team
+  /// each take that many in turn, until they have four.
+  int together = kLanes;
+
   /// Map: if nonzero, an operand is contiguous along the axis with this stride. The elements are then seen as
-  /// a matrix with rows of this length, and each invocation takes a block of four by four.
+  /// a matrix with rows of this length, and an invocation takes a tile of it.
   std::int64_t tile_stride = 0;
-  int tile_width = 0;  ///< Map: a group's invocations along a row of that matrix.
+  int tile_columns = 0;  ///< Map: the width of a tile. It holds `unroll` vectors.
+  int tile_width = 0;    ///< Map: a group's invocations along a row of that matrix.
 
   int team = 1;         ///< Row: invocations that share a row.
   bool across = false;  ///< Row: a vector holds one column of four rows, not four columns of one.
   /// Row: if nonzero, an invocation keeps its share of the row, this many vectors, in registers.
   int kept_vectors = 0;
-  /// Row: vectors are taken in blocks of `kBlock`, and float sums carry the blocks' rounding error along.
-  bool blocked = false;
+  /// Row: if nonzero, float sums add up blocks of this many vectors, and carry those sums' rounding error
+  /// along.
+  int block = 0;
 };
 
 /// One dispatch's worth of work, with its true sizes. Code generation turns the sizes into arguments.
@@ -122,6 +129,11 @@ struct Kernel {
   std::int64_t bytes_moved = 0;  ///< Read plus written, counting each element once.
   std::int64_t work = 0;         ///< An estimate, in additions, with loads and stores counted as several.
 };
+
+/// How far a vector's element number `lane` lies from its first, if `turns` invocations take turns.
+constexpr int lane_offset(const Schedule& schedule, int lane, int turns) {
+  return (lane % schedule.together) + ((lane - (lane % schedule.together)) * turns);
+}
 
 /// The vectors of its row that each invocation of a Row kernel takes.
 std::int64_t vectors_per_invocation(std::int64_t span, const Schedule& schedule);

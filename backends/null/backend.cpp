@@ -19,6 +19,7 @@ DeviceLimits limits_for(Emulate emulate) {
   limits.max_group_size = 1024;
   limits.subgroup_size = limits.cpu ? 8 : 32;
   limits.ieee_divide_sqrt = limits.cpu;
+  limits.runs = limits.cpu;
   limits.int64 = true;
   limits.device_addresses = true;
   limits.readable_slack = 256;

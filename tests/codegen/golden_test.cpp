@@ -44,7 +44,7 @@ TEST_CASE("golden GLSL of a Row with two passes", "[host][golden]") {
 }
 
 TEST_CASE("golden GLSL of a long sum", "[host][golden]") {
-  check_golden("sum", [](const Device& device) { return sum(ramp({20000}, device)); });
+  check_golden("sum", [](const Device& device) { return sum(ramp({60000}, device)); });
 }
 
 }  // namespace

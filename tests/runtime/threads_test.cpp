@@ -79,7 +79,7 @@ TEST_CASE("a handle can be replaced while others read its old value", "[runtime]
     }
     for (int round = 0; number < 8 && round < 40; ++round) {
       std::unique_lock lock(mutex);
-      const Tensor copy = shared;
+      const Tensor copy = shared;  // NOLINT(performance-unnecessary-copy-initialization): it changes
       lock.unlock();
       const std::vector<std::int32_t> before = copy.to_vector<std::int32_t>();
       if (std::ranges::count((copy + 1).to_vector<std::int32_t>(), before[0] + 1) != 16) ++torn;

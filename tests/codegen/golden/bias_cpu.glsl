@@ -2,9 +2,9 @@
 // Map: multiply, add, less
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
-#extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_spirv_intrinsics : require
 layout(local_size_x = 256) in;
 spirv_execution_mode(capabilities = [4466], 4461, 32);  // SignedZeroInfNanPreserve
@@ -15,24 +15,24 @@ layout(push_constant) uniform Parameters {
   uvec2 in1;
   uvec2 out2;
   uint count6;
+  uint last_run7;
   uint scalar0;
   uint scalar1;
-  uint magic9;
-  uint shift10;
-  uint divisor11;
+  uint magic10;
+  uint shift11;
+  uint divisor12;
+  uint stride13;
 };
 
-layout(buffer_reference, buffer_reference_align = 16) buffer Pairs { u64vec2 at[]; };
-u64vec2 own_of_u64vec2_run(uvec2 address, uint first) {
-  Pairs run = Pairs(packUint2x32(address) + uint64_t(first) * 16u);
-  u64vec2 own = run.at[0];
+layout(buffer_reference, buffer_reference_align = 8) buffer Pairs { uint64_t at[]; };
+uint64_t own_of_Pairs(Pairs run, uint stride) {
+  uint64_t own = run.at[0];
   [[unroll]] for (uint lane = 1u; lane < 8u; ++lane) {
-    u64vec2 other = run.at[lane];
+    uint64_t other = run.at[lane * stride];
     own = gl_SubgroupInvocationID == lane ? other : own;
   }
   return own;
 }
-uvec4 unpack(u64vec2 pairs) { return uvec4(unpackUint2x32(pairs.x), unpackUint2x32(pairs.y)); }
 uint quotient(uint n, uint magic, uint shift) {
   uint high, low;
   umulExtended(n, magic, high, low);
@@ -43,21 +43,28 @@ layout(buffer_reference, buffer_reference_align = 4) buffer Words { uint at[]; }
 
 void main() {
   uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-  uint subgroup = group * 32u + gl_SubgroupID;
-  uint lane = gl_SubgroupInvocationID;
-  if (subgroup * 8u + lane >= count6) return;
-  precise float v0 = uintBitsToFloat(scalar0);
-  uint i1 = subgroup * 8u;
-  uvec4 w2 = unpack(own_of_u64vec2_run(in0, i1));
-  precise vec4 v3 = uintBitsToFloat(w2);
-  precise float v4 = uintBitsToFloat(scalar1);
-  precise vec4 v5 = v3 * vec4(v4);
-  uint i6 = subgroup * 8u + lane;
-  uint i7 = quotient(i6, magic9, shift10);
-  uint i8 = i6 - i7 * divisor11;
-  uvec4 w9 = unpack(Pairs(in1).at[i8]);
-  precise vec4 v10 = uintBitsToFloat(w9);
-  precise vec4 v11 = v5 + v10;
-  uvec4 v12 = uvec4(lessThan(vec4(v0), v11));
-  Words(out2).at[i6] = pack_bytes(v12);
+  uint run = group * 32u + gl_SubgroupID;
+  if (run * 8u + gl_SubgroupInvocationID < count6) {
+    run = min(run, last_run7);
+    precise float v0 = uintBitsToFloat(scalar0);
+    uint i1 = run * 16u;
+    uvec2 w2 = unpackUint2x32(own_of_Pairs(Pairs(packUint2x32(in0) + uint64_t(i1) * 8u), 2u));
+    uint i3 = i1 + 1u;
+    uvec2 w4 = unpackUint2x32(own_of_Pairs(Pairs(packUint2x32(in0) + uint64_t(i3) * 8u), 2u));
+    precise vec4 v5 = uintBitsToFloat(uvec4(w2.x, w2.y, w4.x, w4.y));
+    precise float v6 = uintBitsToFloat(scalar1);
+    precise vec4 v7 = v5 * vec4(v6);
+    uint i8 = run * 8u + gl_SubgroupInvocationID;
+    uint i9 = quotient(i8, magic10, shift11);
+    uint i10 = i8 - i9 * divisor12;
+    uint i11 = i10 * stride13;
+    uvec2 w12 = unpackUint2x32(Pairs(in1).at[i11]);
+    uint i13 = i11 + 1u;
+    uvec2 w14 = unpackUint2x32(Pairs(in1).at[i13]);
+    precise vec4 v15 = uintBitsToFloat(uvec4(w12.x, w12.y, w14.x, w14.y));
+    precise vec4 v16 = v7 + v15;
+    uvec4 v17 = uvec4(lessThan(vec4(v0), v16));
+    uint i18 = run * 8u;
+    Words(packUint2x32(out2) + uint64_t(i18) * 4u).at[gl_SubgroupInvocationID] = pack_bytes(v17);
+  }
 }

@@ -25,18 +25,19 @@ layout(binding = 2) buffer Words2 { uint out2_uint[]; };
 
 void main() {
   uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-  uint id = group * 256u + gl_LocalInvocationIndex;
-  if (id >= count0) return;
-  precise float v0 = uintBitsToFloat(scalar0);
-  uvec4 w1 = in0_uvec4[id];
-  precise vec4 v2 = uintBitsToFloat(w1);
-  precise float v3 = uintBitsToFloat(scalar1);
-  precise vec4 v4 = v2 * vec4(v3);
-  uint i5 = quotient(id, magic3, shift4);
-  uint i6 = id - i5 * divisor5;
-  uvec4 w7 = in1_uvec4[i6];
-  precise vec4 v8 = uintBitsToFloat(w7);
-  precise vec4 v9 = v4 + v8;
-  uvec4 v10 = uvec4(lessThan(vec4(v0), v9));
-  out2_uint[id] = pack_bytes(v10);
+  uint item = group * 256u + gl_LocalInvocationIndex;
+  if (item < count0) {
+    precise float v0 = uintBitsToFloat(scalar0);
+    uvec4 w1 = in0_uvec4[item];
+    precise vec4 v2 = uintBitsToFloat(w1);
+    precise float v3 = uintBitsToFloat(scalar1);
+    precise vec4 v4 = v2 * vec4(v3);
+    uint i5 = quotient(item, magic3, shift4);
+    uint i6 = item - i5 * divisor5;
+    uvec4 w7 = in1_uvec4[i6];
+    precise vec4 v8 = uintBitsToFloat(w7);
+    precise vec4 v9 = v4 + v8;
+    uvec4 v10 = uvec4(lessThan(vec4(v0), v9));
+    out2_uint[item] = pack_bytes(v10);
+  }
 }

@@ -7,10 +7,11 @@ spirv_execution_mode(capabilities = [4466], 4461, 32);  // SignedZeroInfNanPrese
 
 layout(push_constant) uniform Parameters {
   uint count0;
-  uint turns1;
-  uint bound2;
-  uint stride3;
-  uint last4;
+  uint zero1;
+  uint vectors2;
+  uint bound3;
+  uint stride4;
+  uint last5;
 };
 
 layout(binding = 0) buffer Vectors0 { uvec4 inout0_uvec4[]; };
@@ -21,48 +22,51 @@ void main() {
   uint team = group * 8u + gl_LocalInvocationIndex / 32u;
   uint slot = min(team, count0 - 1u);
   uint v0 = uint(team < count0);
-  precise vec4 running1 = vec4(float(0));
-  for (uint j = 0u; j < turns1; ++j) {
-    uint i2 = member * 4u + j * 128u;
-    uint i3 = i2 + 1u;
-    uint i4 = i2 + 2u;
-    uint i5 = i2 + 3u;
-    uvec4 v6 = uvec4(lessThan(uvec4(i2, i3, i4, i5), uvec4(bound2)));
-    uint i7 = member + slot * stride3 + j * 32u;
-    uint i8 = min(i7, last4);
-    uvec4 w9 = inout0_uvec4[i8];
-    precise vec4 v10 = uintBitsToFloat(w9);
-    precise vec4 v11 = mix(vec4(float(0)), v10, bvec4(v6));
-    precise vec4 v12 = running1 + v11;
-    running1 = v12;
-  }
-  precise float v13 = running1.x + running1.y;
-  precise float v14 = v13 + running1.z;
-  precise float v15 = v14 + running1.w;
-  precise float v16 = subgroupShuffleXor(v15, 1u);
-  precise float v17 = v15 + v16;
-  precise float v18 = subgroupShuffleXor(v17, 2u);
-  precise float v19 = v17 + v18;
-  precise float v20 = subgroupShuffleXor(v19, 4u);
-  precise float v21 = v19 + v20;
-  precise float v22 = subgroupShuffleXor(v21, 8u);
-  precise float v23 = v21 + v22;
-  precise float v24 = subgroupShuffleXor(v23, 16u);
-  precise float v25 = v23 + v24;
-  for (uint j = 0u; j < turns1; ++j) {
-    uint i26 = member * 4u + j * 128u;
-    uint i27 = i26 + 1u;
-    uint i28 = i26 + 2u;
-    uint i29 = i26 + 3u;
-    uvec4 v30 = uvec4(lessThan(uvec4(i26, i27, i28, i29), uvec4(bound2)));
-    uvec4 v31 = uvec4(v0) & v30;
-    uint i32 = member + slot * stride3 + j * 32u;
-    uint i33 = min(i32, last4);
-    uvec4 w34 = inout0_uvec4[i33];
-    precise vec4 v35 = uintBitsToFloat(w34);
-    precise vec4 v36 = v35 - vec4(v25);
-    if (v31.x != 0u) inout0_uvec4[i32] = floatBitsToUint(v36);
-  }
-  uint v37 = uint(member == 0u);
-  uint v38 = v0 & v37;
+  precise vec4 running1 = vec4(uintBitsToFloat(zero1));
+  uint next2 = 0u;
+  do {
+    uint j = next2++;
+    uint i3 = member * 4u + j * 128u;
+    uint i4 = i3 + 1u;
+    uint i5 = i3 + 2u;
+    uint i6 = i3 + 3u;
+    uvec4 v7 = uvec4(lessThan(uvec4(i3, i4, i5, i6), uvec4(bound3)));
+    uint i8 = member + slot * stride4 + j * 32u;
+    uint i9 = min(i8, last5);
+    uvec4 w10 = inout0_uvec4[i9];
+    precise vec4 v11 = uintBitsToFloat(w10);
+    precise vec4 v12 = mix(vec4(uintBitsToFloat(zero1)), v11, bvec4(v7));
+    precise vec4 v13 = running1 + v12;
+    running1 = v13;
+  } while (next2 < vectors2);
+  precise float v14 = running1.x + running1.y;
+  precise float v15 = v14 + running1.z;
+  precise float v16 = v15 + running1.w;
+  precise float v17 = subgroupShuffleXor(v16, 1u);
+  precise float v18 = v16 + v17;
+  precise float v19 = subgroupShuffleXor(v18, 2u);
+  precise float v20 = v18 + v19;
+  precise float v21 = subgroupShuffleXor(v20, 4u);
+  precise float v22 = v20 + v21;
+  precise float v23 = subgroupShuffleXor(v22, 8u);
+  precise float v24 = v22 + v23;
+  precise float v25 = subgroupShuffleXor(v24, 16u);
+  precise float v26 = v24 + v25;
+  uint next27 = 0u;
+  do {
+    uint j = next27++;
+    uint i28 = member * 4u + j * 128u;
+    uint i29 = i28 + 1u;
+    uint i30 = i28 + 2u;
+    uint i31 = i28 + 3u;
+    uvec4 v32 = uvec4(lessThan(uvec4(i28, i29, i30, i31), uvec4(bound3)));
+    uvec4 v33 = uvec4(v0) & v32;
+    uint i34 = member + slot * stride4 + j * 32u;
+    uint i35 = min(i34, last5);
+    uvec4 w36 = inout0_uvec4[i35];
+    precise vec4 v37 = uintBitsToFloat(w36);
+    precise vec4 v38 = v37 - vec4(v26);
+    uvec4 w39 = floatBitsToUint(v38);
+    if (v33.x != 0u) inout0_uvec4[i34] = w39;
+  } while (next27 < vectors2);
 }

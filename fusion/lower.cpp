@@ -141,6 +141,8 @@ class KernelBuilder {
                    .index = address(element, dense_layout(node.shape))});
     }
 
+    if (node.is(OpClass::View)) return value(under_views(element), speculative);
+
     const Accesses needed = accesses(*graph_, element, tasks_->indices);
     absl::InlinedVector<int, kMaxUnrolledColumns> operands;
     for (const Element& operand : needed.elements) {
@@ -149,9 +151,18 @@ class KernelBuilder {
     if (node.is(OpClass::Reduction)) return unroll(node, operands);
     if (!needed.conditions.empty())
       return apply(Op::Where, node.dtype, {all(needed), operands[0], operands[1]});
-    if (node.is(OpClass::View) || node.is(OpClass::Join) || node.op == Op::Copy) return operands[0];
+    if (node.is(OpClass::Join) || node.op == Op::Copy) return operands[0];
     operands.resize(3, -1);
     return apply(node.op, node.dtype, {operands[0], operands[1], operands[2]});
+  }
+
+  // In a loop: strides do not count towards a kernel's size, so a chain of them can be as long as a window.
+  Element under_views(Element element) {
+    do {
+      origin_.push_back(element.node);
+      element = accesses(*graph_, element, tasks_->indices).elements[0];
+    } while (graph_->nodes[element.node].is(OpClass::View) && tasks_->task_of[element.node] < 0);
+    return element;
   }
 
   int all(const Accesses& needed) {

@@ -126,6 +126,14 @@ class TaskChooser {
     return total * cost <= cost + kStoreCost + ((total + broadcast) * kLoadCost);
   }
 
+  // Under a join, coordinates run past the operand, and slices of nested joins multiply that without end.
+  [[nodiscard]] bool is_far_outside(const Demand& demand) const {
+    return std::ranges::any_of(demand.coordinates, [&](Index coordinate) {
+      const Range range = result_.indices.range(coordinate);
+      return range.min < -kMaxElements || range.max > kMaxElements;
+    });
+  }
+
   // The limit that a task would pass if it recomputed this node. One binding is left for the task's result.
   [[nodiscard]] std::optional<CutReason> limit_reached(int id) const {
     const Node& each = node(id);
@@ -138,7 +146,8 @@ class TaskChooser {
       const int copies = static_cast<int>(std::ranges::count(demands, demand.task, &Demand::task));
       const Sources& sources = sources_[demand.task];
       const int size = result_.tasks[demand.task].size + (copies * instruction_count(each));
-      if (size > kMaxKernelSize) return CutReason::KernelTooLarge;
+      if (size > kMaxKernelSize || (each.is(OpClass::Join) && is_far_outside(demand)))
+        return CutReason::KernelTooLarge;
 
       absl::InlinedVector<int, 3> added;
       for (const int operand : each.operands) {

@@ -17,7 +17,8 @@ namespace vkfuse::detail {
 /// A buffer on a device. Backends derive from it; the runtime counts the references.
 struct Storage {
   std::atomic<std::uint32_t> references = 0;
-  std::int64_t bytes = 0;  ///< A multiple of `kStorageGranule`. Set by the runtime.
+  std::atomic<std::uint32_t> windows = 0;  ///< How many of the references are from pending operations.
+  std::int64_t bytes = 0;                  ///< A multiple of `kStorageGranule`. Set by the runtime.
 };
 
 inline constexpr std::int64_t kNoBudget = std::numeric_limits<std::int64_t>::max();

@@ -90,6 +90,7 @@ std::size_t Window::storage_slot(Storage* storage) {
     }
   }
   push(storages_, Memory::retain(storage));
+  storage->windows.fetch_add(1, std::memory_order_relaxed);
   push(storage_uses_, {0, -1});
   push(trace_.storages, {static_cast<std::uint32_t>(storage->bytes), 0});
   unchecked_bytes_ += storage->bytes;

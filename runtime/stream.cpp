@@ -1,6 +1,7 @@
 #include "runtime/stream.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "absl/cleanup/cleanup.h"
 #include "runtime/runtime.hpp"
@@ -9,6 +10,10 @@ namespace vkfuse::detail {
 namespace {
 
 constexpr std::int64_t kPinnedBytesCap = std::int64_t{256} << 20;
+
+std::int64_t allocated_bytes(const ExecutionPlan& plan) {
+  return std::accumulate(plan.allocations.begin(), plan.allocations.end(), std::int64_t{0});
+}
 
 }  // namespace
 
@@ -25,13 +30,22 @@ void Stream::add_value() {
 
 void Stream::keep_open() noexcept { keep_open_ = runtime_->weak_from_this().lock(); }
 
-// Called with the lock held, and returns with it held.
+// Called with the lock held, and returns with it held. A result that does not fit in memory stays pending: it
+// is for whoever reads it to hear of that, and not for the operation that happens to be recorded next.
 void Stream::cut() {
-  do {  // more than once only if a thread that is ending shares this stream with its successor
+  {
     mutex_.unlock();
     const absl::Cleanup relock = [this] { mutex_.lock(); };
-    runtime_->retry_when_out_of_memory([this] { drain(); });
-  } while (window_.size() == Window::kCapacity);
+    fits_in_memory([this] { runtime_->retry_when_out_of_memory([this] { drain(); }); });
+  }
+  for (std::size_t slot = 0; slot < window_.size(); ++slot) {
+    if (window_.sample().held[slot] != 0) fits_in_memory([&] { run_alone(slot); });
+  }
+  if (window_.size() != 0) window_.compact();
+  if (window_.size() == Window::kCapacity) {
+    fail(ErrorCode::OutOfMemory, "out of memory: ", Window::kCapacity,
+         " operations are pending whose results do not fit; drop tensors, or raise memory_budget");
+  }
 }
 
 void Stream::recycle(Value& value) noexcept {
@@ -58,20 +72,21 @@ void Stream::materialize(const Value& value) {
   if (!value.pending.load(std::memory_order_acquire)) return;
   if (fits_in_memory([this] { drain(); })) return;
   runtime_->streams().drain_what_fits();
-  drain_alone(value);
+  const std::scoped_lock lock(mutex_);
+  if (!value.pending.load(std::memory_order_relaxed)) return;
+  run_alone(value.slot);
+  window_.compact();
 }
 
 // A result that is too large for the memory must not keep its neighbours from being read. The operations
 // stay in the window, for the other results that need them.
-void Stream::drain_alone(const Value& value) {
-  const std::scoped_lock lock(mutex_);
-  if (!value.pending.load(std::memory_order_relaxed)) return;
+void Stream::run_alone(std::size_t slot) {
   Trace trace = window_.sample();
   std::ranges::fill(trace.held, 0);
-  trace.held[value.slot] = 1;
+  trace.held[slot] = 1;
   for (StorageDescription& storage : trace.storages) storage.overwritable = 0;
   run(trace);
-  window_.forget(value.slot);
+  window_.forget(slot);
 }
 
 void Stream::run(const Trace& trace) {
@@ -81,7 +96,19 @@ void Stream::run(const Trace& trace) {
   } else {
     last_run_ = runtime_->executable_for(trace, stats_);
   }
-  const ExecutionPlan& plan = last_run_->plan;
+  try {
+    execute(*last_run_);
+  } catch (const Error& error) {
+    // A fused kernel needs all its stored operands at once, where one operation at a time might fit.
+    if (error.code() != ErrorCode::OutOfMemory || !runtime_->fusion()) throw;
+    const PlanOptions unfused{.fusion = false};
+    if (allocated_bytes(plan(trace, runtime_->limits(), unfused)) >= allocated_bytes(last_run_->plan)) throw;
+    execute(*runtime_->backend().prepare(trace, unfused));
+  }
+}
+
+void Stream::execute(const Executable& executable) {
+  const ExecutionPlan& plan = executable.plan;
   Memory& memory = runtime_->memory();
 
   const std::span<Storage* const> inputs = window_.storages();
@@ -91,7 +118,7 @@ void Stream::run(const Trace& trace) {
     for (Storage* buffer : std::span(buffers_).subspan(inputs.size())) memory.release(buffer);
   };
   for (const std::int64_t bytes : plan.allocations) buffers_.push_back(memory.allocate(bytes));
-  runtime_->backend().run(*last_run_, buffers_, window_.scalars());
+  runtime_->backend().run(executable, buffers_, window_.scalars());
 
   for (const PlannedResult& result : plan.results) {
     Value& value = window_.result(static_cast<std::size_t>(result.operation));

@@ -43,8 +43,9 @@ class Stream {
   void cut();
   Value& next_value(const ValueType& type);
   Value* commit(Value& value, bool pending, Storage* storage) noexcept;
-  void drain_alone(const Value& value);
+  void run_alone(std::size_t slot);
   void run(const Trace& trace);
+  void execute(const Executable& executable);
 
   Runtime* runtime_;
   std::int64_t pinned_bytes_cap_;

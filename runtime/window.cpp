@@ -1,6 +1,9 @@
 #include "runtime/window.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "absl/container/inlined_vector.h"
 
 namespace vkfuse::detail {
 
@@ -28,6 +31,12 @@ void Window::make_room() {
   room_ = operations;
 }
 
+void Window::release(Storage* storage) noexcept {
+  if (storage == nullptr) return;
+  storage->windows.fetch_sub(1, std::memory_order_relaxed);
+  memory_->release(storage);
+}
+
 void Window::forget(std::size_t slot) noexcept {
   if (--held_ == 0) {
     clear();
@@ -47,14 +56,14 @@ void Window::forget(std::size_t slot) noexcept {
         dying_.push_back(static_cast<std::uint16_t>(operand.slot()));
       } else if (operand.source() == Source::Input) {
         const std::size_t storage = trace_.inputs[operand.slot()].storage;
-        if (--storage_uses_[storage].uses == 0) memory_->release(std::exchange(storages_[storage], nullptr));
+        if (--storage_uses_[storage].uses == 0) release(std::exchange(storages_[storage], nullptr));
       }
     }
   }
 }
 
 void Window::clear() noexcept {
-  for (Storage* storage : storages_) memory_->release(storage);
+  for (Storage* storage : storages_) release(storage);
   trace_.clear();
   results_.clear();
   scalars_.clear();
@@ -63,6 +72,46 @@ void Window::clear() noexcept {
   previous_input_.clear();
   held_ = 0;
   unchecked_bytes_ = 0;
+}
+
+// Records the live operations again, with stand-ins for the values that no tensor refers to any more.
+void Window::compact() {
+  Window fresh(*memory_);
+  while (fresh.room_ < size()) fresh.make_room();
+  std::vector<Value> inputs(trace_.inputs.size());
+  std::vector<Value> unheld(size());
+  const auto result_of = [&](std::size_t slot) -> Value& {
+    return trace_.held[slot] != 0 ? result(slot) : unheld[slot];
+  };
+
+  for (std::size_t slot = 0; slot < inputs.size(); ++slot) {
+    const InputDescription& input = trace_.inputs[slot];
+    inputs[slot].shape = trace_.shape(Operand(Source::Input, slot));
+    inputs[slot].dtype = input.dtype;
+    inputs[slot].storage = storages_[input.storage];
+    inputs[slot].layout = trace_.layout(input);
+  }
+  for (std::size_t slot = 0; slot < size(); ++slot) {
+    if (results_[slot].uses == 0) continue;
+    const OperationDescription& operation = trace_.operations[slot];
+    unheld[slot].shape = trace_.shape(operation);
+    unheld[slot].dtype = operation.dtype;
+    unheld[slot].pending = true;
+    absl::InlinedVector<Argument, kMaxOperands> arguments;
+    for (const Operand operand : operation.operands) {
+      const std::size_t at = operand.slot();
+      if (operand.source() == Source::Result) arguments.push_back({.value = &result_of(at)});
+      if (operand.source() == Source::Input) arguments.push_back({.value = &inputs[at]});
+      if (operand.source() == Source::Scalar)
+        arguments.push_back({nullptr, trace_.scalars[at], scalars_[at]});
+    }
+    fresh.append(operation.op, result_of(slot), arguments, trace_.attributes(operation));
+  }
+  for (std::size_t slot = 0; slot < size(); ++slot) {
+    if (results_[slot].uses != 0 && trace_.held[slot] == 0) fresh.forget(unheld[slot].slot);
+  }
+  clear();
+  *this = std::move(fresh);
 }
 
 const Trace& Window::sample() {
@@ -76,7 +125,7 @@ std::int64_t Window::count_pinned_bytes() {
   unchecked_bytes_ = 0;
   std::int64_t pinned = 0;
   for (const Storage* storage : storages_) {
-    if (storage != nullptr && Memory::is_unique(*storage)) pinned += storage->bytes;
+    if (storage != nullptr && storage->windows == storage->references) pinned += storage->bytes;
   }
   return pinned;
 }

@@ -25,6 +25,8 @@ class Window {
   /// No tensor waits for this slot any more. Lets go of the inputs that only it needed.
   void forget(std::size_t slot) noexcept;
   void clear() noexcept;
+  /// Removes the dead operations, which changes the slots.
+  void compact();
 
   /// The trace, with liveness as it is now.
   const Trace& sample();
@@ -35,8 +37,8 @@ class Window {
   [[nodiscard]] std::span<Storage* const> storages() const { return storages_; }
   [[nodiscard]] std::span<const ScalarBits> scalars() const { return scalars_; }
 
-  /// Whether the inputs that only this window keeps alive come to more than `cap` bytes. It looks again only
-  /// when a fair part of that has been added, so that asking for each operation costs nothing.
+  /// Whether the inputs that only pending operations keep alive come to more than `cap` bytes. It looks again
+  /// only when a fair part of that has been added, so that asking for each operation costs nothing.
   bool pins_more_than(std::int64_t cap) { return unchecked_bytes_ > cap / 4 && count_pinned_bytes() > cap; }
 
  private:
@@ -50,6 +52,7 @@ class Window {
   };
 
   void make_room();
+  void release(Storage* storage) noexcept;
   std::size_t storage_slot(Storage* storage);
   Operand input(const Value& value);
   [[nodiscard]] bool describes(const InputDescription& input, const Value& value) const;

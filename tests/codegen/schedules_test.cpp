@@ -29,8 +29,8 @@ TEST_CASE("a large stencil reads nothing outside its pad", "[codegen]") {
 }
 
 TEST_CASE("a large transpose is tiled, in place too", "[codegen]") {
-  const Shape shape =
-      GENERATE(Shape{1, 512, 512}, Shape{1, 516, 524}, Shape{1, 515, 517}, Shape{3, 302, 300});
+  const Shape shape = GENERATE(Shape{1, 512, 512}, Shape{1, 516, 524}, Shape{1, 515, 517}, Shape{1, 515, 528},
+                               Shape{3, 302, 300});
   const DType dtype = GENERATE(int32, uint8);
   CAPTURE(shape, dtype);
   check_against_reference([&](Inputs& in) {

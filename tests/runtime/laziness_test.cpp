@@ -1,5 +1,8 @@
 // Laziness is invisible: memory, queues, plans and kernels stay bounded, and failures stay local.
 
+#include <barrier>
+#include <thread>
+
 #include "runtime/window.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/traces.hpp"
@@ -102,6 +105,60 @@ TEST_CASE("a drain that runs out of memory loses nothing and can be tried again"
   CHECK_THAT(asarray({1.0F, 2.0F}, device) + 1, Matches(float32, {2}, {2, 3}));
   ballast = Tensor();
   CHECK(std::ranges::count(large.to_vector<float>(), 3) == 5 << 20);
+}
+
+TEST_CASE("a result that does not fit never blocks the operations after it", "[runtime]") {
+  const Device device = Device::open({.memory_budget = 24 * kMiB});
+  Tensor ballast = asarray(std::vector<float>(3 << 20), device);
+  const Tensor large = exp(broadcast_to(asarray({0.0F, 0.0F}, device) * 5, {1 << 21, 2})) + 2;
+  const int read_every = GENERATE(1, 5000);
+  Tensor count = asarray({0}, device);
+  for (int step = 1; step <= 5000; ++step) {
+    count += 1;
+    if (step % read_every == 0) REQUIRE(count.item<std::int32_t>() == step);
+  }
+  CHECK(device.stats().plan_misses < 500);
+  CHECK_FAILS(eval({large}), OutOfMemory, "out of memory");
+  ballast = Tensor();
+  CHECK(std::ranges::count(large.to_vector<float>(), 3) == 1 << 22);
+}
+
+TEST_CASE("what fits one operation at a time fits with fusion on", "[runtime]") {
+  const Device device = Device::open({.memory_budget = 32 * kMiB});
+  const Tensor x = asarray(std::vector<float>(1 << 20, 1), device);
+  Tensor total = x;
+  for (int step = 0; step < 20; ++step) {
+    const Tensor costly = pow(x, step);
+    total = total + costly + flip(costly);
+  }
+  CHECK(std::ranges::count(total.to_vector<float>(), 41) == 1 << 20);
+}
+
+TEST_CASE("two streams do not pin a dead input between them", "[host][runtime]") {
+  const Device device = null_device();
+  const std::vector<float> data(1 << 22);
+  Tensor batch;
+  std::barrier turn(2);
+  const auto consume = [&](bool loads) {
+    Tensor total = zeros({1 << 22}, {.device = device});
+    for (int step = 0; step < 200; ++step) {
+      if (loads) batch = asarray(data, device);
+      turn.arrive_and_wait();
+      total += batch;
+      turn.arrive_and_wait();
+    }
+  };
+  {
+    const std::jthread other(consume, false);
+    consume(true);
+  }
+  CHECK(device.stats().peak_bytes <= 800 * kMiB);
+}
+
+TEST_CASE("strided slices of nested pads do not overflow their indices", "[runtime]") {
+  Tensor x = asarray({1, 2, 3, 4}, test_device());
+  for (int step = 0; step < 9; ++step) x = slice(pad(x, {{0, 3996}}), {{.step = 1000}});
+  CHECK_THAT(x, Matches(int32, {4}, {1, 0, 0, 0}));
 }
 
 TEST_CASE("tensors keep their device open", "[runtime]") {

@@ -63,10 +63,9 @@ std::array<std::vector<Index>, 2> place_tile(Emitter& emitter) {
   Writer& out = emitter.out;
   const std::int64_t width = schedule.tile_stride;
   const std::int64_t height = emitter.kernel->rows / width;
-  // Where rows are whole runs, a subgroup's tiles lie side by side and are placed as one.
-
   const int columns_each = schedule.tile_columns;
   const int rows_each = schedule.unroll * kLanes / columns_each;
+  // Where rows are whole runs, a subgroup's tiles lie side by side and are placed as one.
   const bool runs = columns_each < kLanes;
   const int lanes = runs ? emitter.limits->subgroup_size : 1;
   const char* local = runs ? "gl_SubgroupID" : "gl_LocalInvocationIndex";

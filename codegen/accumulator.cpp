@@ -69,6 +69,15 @@ Accumulator::State Accumulator::combine(const State& a, const State& b) {
 // a subgroup of a one-dimensional group to be a run of consecutive invocations.
 Lanes Accumulator::from_partner(const Lanes& own, int distance) {
   Writer& out = emitter_->out;
+  if (info(own.dtype).bytes == 8) {  // in halves: shuffling 64-bit integers is a feature of its own
+    const std::string bits = name(out, {to_bits(own), uint64, own.wide}).text;
+    const auto half = [&](const char* shift) {
+      const Lanes part{cat(glsl_type(uint32, own.wide), "(", bits, shift, ")"), uint32, own.wide};
+      return cat(glsl_type(uint64, own.wide), "(", from_partner(part, distance).text, ")");
+    };
+    const std::string low = half("");
+    return name(out, from_bits(own.dtype, cat(low, " | ", half(" >> 32u"), " << 32u"), own.wide));
+  }
   if (distance < emitter_->limits->subgroup_size) {
     out.require("GL_KHR_shader_subgroup_shuffle");
     return name(out, {cat("subgroupShuffleXor(", own.text, ", ", distance, "u)"), own.dtype, own.wide});

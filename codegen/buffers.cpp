@@ -1,13 +1,10 @@
 #include "codegen/buffers.hpp"
 
+#include <algorithm>
+
 #include "absl/strings/substitute.h"
 
 namespace vkfuse::detail {
-namespace {
-
-constexpr const char* kInt64 = "GL_EXT_shader_explicit_arithmetic_types_int64";
-
-}  // namespace
 
 Buffers::Buffers(const Kernel& kernel, const DeviceLimits& limits, Writer& out, Parameters& parameters,
                  Shader& shader)
@@ -28,19 +25,22 @@ Buffers::Buffers(const Kernel& kernel, const DeviceLimits& limits, Writer& out, 
 
 // lavapipe loops over the lanes once for each component, so a 64-bit one does the work of two.
 int Buffers::pack_width(DType dtype) const {
-  return info(dtype).bytes == 4 && limits_->cpu && limits_->int64 ? 2 : kLanes;
+  return std::min(kLanes, (limits_->cpu && limits_->int64 ? kPairs : kVectors).bytes / info(dtype).bytes);
 }
 
-// A run never reaches further than one vector for each lane. Single bytes have no address of their own.
+// A run never reaches further than one vector for each lane. Parts of a word have no address of their own.
 int Buffers::longest_run_stride(DType dtype, int width) {
-  return info(dtype).bytes * width < 4 ? 0 : kLanes / width;
+  const int bytes = info(dtype).bytes * width;
+  return bytes < kWords.bytes ? 0 : std::min(kLanes / width, kVectors.bytes / bytes);
 }
 
 Buffers::View Buffers::view_of(const Place& place) {
   const int bytes = info(place.dtype).bytes * place.width;
-  if (bytes == kPairs.bytes) out_->require(kInt64);
   if (bytes <= kWords.bytes) return kWords;
-  return bytes == kPairs.bytes ? kPairs : kVectors;
+  if (bytes == kVectors.bytes) return info(place.dtype).bytes == 8 ? kLongVectors : kVectors;
+  if (info(place.dtype).bytes < 8 && !(limits_->cpu && limits_->int64)) return kHalfVectors;
+  out_->require(kInt64Extension);
+  return kPairs;
 }
 
 std::string Buffers::pointer_type(View view) {
@@ -62,7 +62,7 @@ std::string Buffers::array(int binding, View view) {
 }
 
 std::string Buffers::run_pointer(const Place& place, View view) {
-  out_->require(kInt64);
+  out_->require(kInt64Extension);
   return absl::Substitute("$0(packUint2x32($1) + uint64_t($2) * $3u)", pointer_type(view),
                           accesses_[place.binding].name, place.at, view.bytes);
 }
@@ -83,40 +83,52 @@ std::string Buffers::load_own_of_run(const Place& place, View view) {
   return cat("own_of_", view.name, "(", pointer, ", ", place.run_stride, "u)");
 }
 
-std::string Buffers::load(const Place& place) {
-  const View view = view_of(place);
+Buffers::PartOfWord Buffers::part_of_word(const Place& place) {
   const bool bytes = info(place.dtype).bytes == 1;
-  if (bytes && place.width == 1) {
-    return absl::Substitute("($0[$1 >> 2u] >> ($1 & 3u) * 8u) & 0xFFu", array(place.binding, view), place.at);
+  return {cat(array(place.binding, kWords), "[", place.at, bytes ? " >> 2u]" : " >> 1u]"),
+          cat("(", place.at, bytes ? " & 3u) * 8u" : " & 1u) * 16u"), bytes ? "0xFFu" : "0xFFFFu"};
+}
+
+std::string Buffers::load(const Place& place) {
+  const int bytes = info(place.dtype).bytes;
+  if (bytes < 4 && place.width == 1) {
+    const PartOfWord part = part_of_word(place);
+    return cat("(", part.word, " >> ", part.shift, ") & ", part.mask);
   }
-  const std::string word = place.run_stride != 0 ? load_own_of_run(place, view)
-                                                 : cat(array(place.binding, view), "[", place.at, "]");
-  if (bytes) {
-    out_->declare("uvec4 unpack_bytes(uint word) { return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xFFu; }");
-    return cat("unpack_bytes(", word, ")");
-  }
-  return view == kPairs ? cat("unpackUint2x32(", word, ")") : word;
+  const View view = view_of(place);
+  std::string words = place.run_stride != 0 ? load_own_of_run(place, view)
+                                            : cat(array(place.binding, view), "[", place.at, "]");
+  if (view == kPairs && bytes < 8) words = cat("unpackUint2x32(", words, ")");
+  if (bytes >= 4) return words;
+  out_->declare(bytes == 1
+                    ? "uvec4 unpack(uint word) { return (uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xFFu; }"
+                    : "uvec4 unpack(uvec2 words) { return (words.xxyy >> uvec4(0, 16, 0, 16)) & 0xFFFFu; }");
+  return cat("unpack(", words, ")");
 }
 
 std::string Buffers::store(const Place& place, const std::string& bits) {
-  const View view = view_of(place);
-  const bool bytes = info(place.dtype).bytes == 1;
-  if (bytes && place.width == 1) {  // other invocations own the other bytes of the word
-    return absl::Substitute(
-        "{ atomicAnd($0[$1 >> 2u], ~(0xFFu << ($1 & 3u) * 8u)); atomicOr($0[$1 >> 2u], $2 << ($1 & 3u) * "
-        "8u); }",
-        array(place.binding, view), place.at, bits);
+  const int bytes = info(place.dtype).bytes;
+  if (bytes < 4 && place.width == 1) {  // other invocations own the rest of the word
+    const PartOfWord part = part_of_word(place);
+    return absl::Substitute("{ atomicAnd($0, ~($2 << $1)); atomicOr($0, $3 << $1); }", part.word, part.shift,
+                            part.mask, bits);
   }
-  std::string word = bits;
-  if (bytes) {
+  std::string words = bits;
+  if (bytes == 1) {
     out_->declare("uint pack_bytes(uvec4 v) { return v.x | v.y << 8u | v.z << 16u | v.w << 24u; }");
-    word = cat("pack_bytes(", bits, ")");
-  } else if (view == kPairs) {
-    word = cat("packUint2x32(", bits, ")");
+    words = cat("pack_bytes(", bits, ")");
+  } else if (bytes == 2) {
+    words = cat(bits, ".xz | ", bits, ".yw << 16u");
   }
-  if (place.run_stride == 0) return cat(array(place.binding, view), "[", place.at, "] = ", word, ";");
+  const View view = view_of(place);
+  if (view == kPairs && bytes < 8) words = cat("packUint2x32(", words, ")");
+  if (place.run_stride == 0) return cat(array(place.binding, view), "[", place.at, "] = ", words, ";");
   const std::string stride = place.run_stride == 1 ? "" : cat(" * ", place.run_stride, "u");
-  return cat(run_pointer(place, view), ".at[gl_SubgroupInvocationID", stride, "] = ", word, ";");
+  return cat(run_pointer(place, view), ".at[gl_SubgroupInvocationID", stride, "] = ", words, ";");
+}
+
+std::string Buffers::store_maximum(const Place& place, const std::string& bits) {
+  return cat("atomicMax(", array(place.binding, kWords), "[", place.at, "], ", bits, ");");
 }
 
 }  // namespace vkfuse::detail

@@ -31,10 +31,12 @@ class Buffers {
   [[nodiscard]] int pack_width(DType dtype) const;
   static int longest_run_stride(DType dtype, int width);
 
-  /// A GLSL expression with `width` unsigned components.
+  /// A GLSL expression with `width` components of the type's `bits_type`.
   std::string load(const Place& place);
   /// A GLSL statement.
   std::string store(const Place& place, const std::string& bits);
+  /// Likewise, for one uint32 that many invocations may raise at once.
+  std::string store_maximum(const Place& place, const std::string& bits);
 
  private:
   // An array that a buffer can be seen as.
@@ -47,6 +49,8 @@ class Buffers {
   static constexpr View kWords = {"Words", "uint", 4};
   static constexpr View kVectors = {"Vectors", "uvec4", 16};
   static constexpr View kPairs = {"Pairs", "uint64_t", 8};
+  static constexpr View kHalfVectors = {"HalfVectors", "uvec2", 8};
+  static constexpr View kLongVectors = {"LongVectors", "u64vec2", 16};
 
   struct Access {
     std::string name;
@@ -54,6 +58,13 @@ class Buffers {
     const char* qualifier;
   };
 
+  struct PartOfWord {
+    std::string word;
+    std::string shift;
+    const char* mask;
+  };
+
+  PartOfWord part_of_word(const Place& place);
   View view_of(const Place& place);
   std::string array(int binding, View view);
   std::string pointer_type(View view);

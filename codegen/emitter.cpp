@@ -56,7 +56,8 @@ void Emitter::for_each_item(const Items& items, absl::FunctionRef<void(Index)> e
 Lanes Emitter::start_of(Op reduction, DType dtype) {
   if (reduction != Op::Sum || info(dtype).kind != kFloat) return identity(reduction, dtype);
   // Some drivers drop the addition of a literal zero, which is what turns a sum of -0 into +0.
-  return from_bits(dtype, parameters.size("zero", 0), false);
+  return from_bits(dtype, cat(glsl_type(bits_type(dtype), false), "(", parameters.size("zero", 0), ")"),
+                   false);
 }
 
 Index Emitter::lane(std::int64_t step) {

@@ -60,5 +60,8 @@ constexpr std::int64_t loose(std::int64_t count) { return count < 256 ? 256 : co
 /// The skeletons: each writes the body of `main`.
 void emit_map(Emitter& emitter);
 void emit_row(Emitter& emitter);
+void emit_contract(Emitter& emitter);
+void emit_scan(Emitter& emitter);
+void emit_sort(Emitter& emitter);
 
 }  // namespace vkfuse::detail

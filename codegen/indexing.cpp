@@ -23,6 +23,12 @@ Index Indexing::variable(const std::string& name, std::int64_t extent, std::int6
   return pool_.affine(pool_.variable(static_cast<int>(variables_.size()) - 1, extent), step);
 }
 
+Index Indexing::lookup(const std::string& name, std::int64_t extent) {
+  const auto number = static_cast<int>(std::ranges::find(lookups_, name) - lookups_.begin());
+  if (number == std::ssize(lookups_)) lookups_.push_back(name);
+  return pool_.lookup({number, {}}, extent);
+}
+
 std::string Indexing::text(Index index) {
   const IndexPool::Sum sum = pool_.sum(index);
   const Index linear = pool_.affine(index, 1, -sum.constant);
@@ -64,6 +70,7 @@ std::string Indexing::linear_text(const IndexPool::Sum& sum) {
 std::string Indexing::text(IndexPool::AtomId id) {
   const IndexPool::Atom atom = pool_.atom(id);
   if (atom.kind == AtomKind::Variable) return variables_[atom.variable].name;
+  if (atom.kind == AtomKind::Lookup) return lookups_[pool_.origin(atom).source];
   const std::string key = cat("atom ", static_cast<int>(id));
   if (const std::string* known = out_->recall(key)) return *known;
 
@@ -104,6 +111,7 @@ std::optional<Indexing::Run> Indexing::as_run(Index index, int longest_stride) {
   const auto stride = static_cast<int>(std::exchange(lane->second, 0));
 
   const Index start = pool_.intern(rest);
+  if (pool_.has_lookup(start)) return std::nullopt;
   for (int variable = 0; variable < std::ssize(variables_); ++variable) {
     if (variables_[variable].spread != Spread::Uniform && pool_.uses(start, variable)) return std::nullopt;
   }

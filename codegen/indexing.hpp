@@ -29,6 +29,10 @@ class Indexing {
   /// appear in the text.
   Index variable(const std::string& name, std::int64_t extent, std::int64_t step, Spread spread);
 
+  /// The GLSL `uint` `name`, which is below `extent` and may differ between invocations. Unlike variables,
+  /// there may be any number of these.
+  Index lookup(const std::string& name, std::int64_t extent);
+
   /// Emits what is needed to compute `index`, and returns its name.
   std::string text(Index index);
 
@@ -58,6 +62,7 @@ class Indexing {
   Parameters* parameters_;
   IndexPool pool_;
   std::vector<Variable> variables_;
+  std::vector<std::string> lookups_;
   absl::flat_hash_map<Index, std::int64_t> last_offset_;  // added to each sum of atoms
 };
 

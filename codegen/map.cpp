@@ -9,18 +9,21 @@ namespace {
 
 using Spread = Indexing::Spread;
 
-// All loads come before all stores, since a buffer may be overwritten in place.
-void compute_and_store(const Kernel& kernel, std::vector<VectorBody>& bodies) {
+// `ragged` says that the last vector has spare lanes.
+void compute_and_store(const Kernel& kernel, std::vector<VectorBody>& bodies, bool ragged) {
   for (VectorBody& body : bodies) {
-    for (const Store& store : kernel.stores) body.value(store.value);
+    for (const Store& store : kernel.stores) body.prepare(store);
   }
   for (VectorBody& body : bodies) {
-    for (const Store& store : kernel.stores) body.store(store, std::nullopt);
+    for (const Store& store : kernel.stores) {
+      body.store(store, ragged && store.updates() ? std::optional(body.below(kernel.row, kernel.rows))
+                                                  : std::nullopt);
+    }
   }
 }
 
-// Every store is of a whole vector. So an odd size needs no other code for its tail: the last vector's spare
-// lanes go to the buffer's padding.
+// Every store but an update is of a whole vector. So an odd size needs no other code for its tail: the last
+// vector's spare lanes go to the buffer's padding.
 void emit_linear(Emitter& emitter) {
   const Kernel& kernel = *emitter.kernel;
   const Emitter::Items vectors{.count = ceil_div(kernel.rows, kLanes),
@@ -35,7 +38,7 @@ void emit_linear(Emitter& emitter) {
                       lane > 0 && kernel.rows % kLanes != 0};
     }
     std::vector<VectorBody> bodies = {VectorBody(emitter, points)};
-    compute_and_store(kernel, bodies);
+    compute_and_store(kernel, bodies, kernel.rows % kLanes != 0);
   });
 }
 
@@ -121,7 +124,7 @@ void emit_tiled(Emitter& emitter) {
       if (count % kLanes == 0) bodies.emplace_back(emitter, points);
     }
   }
-  compute_and_store(kernel, bodies);
+  compute_and_store(kernel, bodies, false);
 }
 
 }  // namespace

@@ -10,7 +10,8 @@
 namespace vkfuse::detail {
 
 /// A GLSL expression for one instruction at the four elements of a vector. A bool is a `uint` that is 0 or 1,
-/// and a narrow integer is a 32-bit one that has been wrapped to its range.
+/// a narrow integer is a 32-bit one that has been wrapped to its range, and a 16-bit float is a `float` that
+/// has been rounded to its format.
 struct Lanes {
   std::string text;
   DType dtype = DType::Bool;
@@ -28,7 +29,9 @@ Lanes lane_of(const Lanes& value, int lane);
 /// A constant that holds the value.
 Lanes name(Writer& out, const Lanes& value);
 
-/// Between a value and the `uint`s or `uvec4` that hold it as it lies in memory, zero-extended.
+/// The unsigned type that holds an element as it lies in memory, zero-extended.
+constexpr DType bits_type(DType dtype) { return info(dtype).bytes == 8 ? uint64 : uint32; }
+/// Between a value and those bits.
 Lanes from_bits(DType dtype, const std::string& bits, bool wide);
 std::string to_bits(const Lanes& value);
 

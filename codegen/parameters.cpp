@@ -14,15 +14,20 @@ std::string Parameters::address(const std::string& name, int binding) {
   return name;
 }
 
-std::string Parameters::scalar(int number) {
-  std::string& name = names_[cat("scalar ", number)];
-  if (name.empty()) {
-    name = cat("scalar", scalars_.size());
-    scalars_.push_back({next_word(), number});
+std::string Parameters::scalar(int number, DType dtype) {
+  const auto word = [&](bool high) {
+    const std::string name = cat("scalar", scalars_.size());
+    scalars_.push_back({next_word(), number, high});
     words_.push_back(0);
     append(members_, "  uint ", name, ";\n");
+    return name;
+  };
+  std::string& bits = names_[cat("scalar ", number)];
+  if (bits.empty()) {
+    bits = word(false);
+    if (info(dtype).bytes == 8) bits = cat("packUint2x32(uvec2(", bits, ", ", word(true), "))");
   }
-  return name;
+  return bits;
 }
 
 std::string Parameters::size(const char* role, std::int64_t value, std::int64_t owner) {

@@ -14,8 +14,8 @@ class Parameters {
  public:
   /// Must precede the other calls, for the sake of alignment.
   std::string address(const std::string& name, int binding);
-  /// The bits of the user's scalar.
-  std::string scalar(int number);
+  /// The bits of the user's scalar, as an expression of its `bits_type`.
+  std::string scalar(int number, DType dtype);
   /// A size, modulo 2^32. Equal values share a parameter only if `role` and `owner` are equal too: sizes that
   /// agree by chance must not change the text.
   std::string size(const char* role, std::int64_t value, std::int64_t owner = 0);

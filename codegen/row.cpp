@@ -60,13 +60,8 @@ class RowSkeleton {
     for (const Store& store : kernel_->stores) {
       if (store.per_column) continue;
       const Lanes leader{"uint(member == 0u)", bool_, false};
-      row.store(store, schedule_.team == 1 ? row_valid_ : both(row_valid_, leader));
+      row.store(store, schedule_.team == 1 ? row_valid_ : both(out(), row_valid_, leader));
     }
-  }
-
-  std::optional<Lanes> both(const std::optional<Lanes>& a, const std::optional<Lanes>& b) {
-    if (a && b) return apply(out(), Op::BitwiseAnd, bool_, {*a, *b});
-    return a ? a : b;
   }
 
   // Returns the first row of this invocation's team.
@@ -109,7 +104,8 @@ class RowSkeleton {
       row_points_[lane] = {{row, pool().constant(0)}, ragged && lane > 0};
     }
     if (ragged)
-      row_valid_ = both(row_valid_, VectorBody(*emitter_, row_points_).below(kernel_->row, kernel_->rows));
+      row_valid_ =
+          both(out(), row_valid_, VectorBody(*emitter_, row_points_).below(kernel_->row, kernel_->rows));
   }
 
   // A team takes one vector for each member at a time, and its `j`th turn starts at column `j * step`.
@@ -188,16 +184,15 @@ class RowSkeleton {
     for (const auto& [id, slot] : kept) out().line(slot.text, " = ", widen(body.value(id)).text, ";");
     for (auto& [id, accumulator] : reductions) {
       Accumulator::State elements;
-      for (const int operand : kernel_->instructions[id].inputs()) elements.push_back(body.value(operand));
+      for (const int operand : kernel_->instructions[id].operands) elements.push_back(body.value(operand));
       accumulator.add(std::move(elements), valid);
     }
-    if (storing) store_columns(body, both(row_valid_, valid));
+    if (storing) store_columns(body, both(out(), row_valid_, valid));
   }
 
-  // All loads come before all stores, since a buffer may be overwritten in place.
   void store_columns(VectorBody& body, const std::optional<Lanes>& valid) const {
     for (const Store& store : kernel_->stores) {
-      if (store.per_column) body.value(store.value);
+      if (store.per_column) body.prepare(store);
     }
     for (const Store& store : kernel_->stores) {
       if (store.per_column) body.store(store, valid);

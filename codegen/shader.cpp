@@ -1,5 +1,6 @@
 #include "codegen/shader.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "codegen/emitter.hpp"
@@ -9,20 +10,33 @@ namespace vkfuse::detail {
 
 Shader generate_shader(const Kernel& kernel, const DeviceLimits& limits) {
   Emitter emitter(kernel, limits);
-  const bool map = kernel.skeleton == Skeleton::Map;
-  (map ? emit_map : emit_row)(emitter);
+  switch (kernel.skeleton) {
+    case Skeleton::Map: emit_map(emitter); break;
+    case Skeleton::Row: emit_row(emitter); break;
+    case Skeleton::Contract: emit_contract(emitter); break;
+    case Skeleton::Scan: emit_scan(emitter); break;
+    case Skeleton::Sort: emit_sort(emitter); break;
+  }
 
   Writer& out = emitter.out;
+  const auto uses = [&](DType dtype) {
+    return std::ranges::count(kernel.instructions, dtype, &Instruction::dtype) > 0;
+  };
+  if (uses(int64) || uses(uint64) || uses(float64)) out.require(kInt64Extension);
   std::string modes = cat("layout(local_size_x = ", kernel.schedule.group_size, ") in;\n");
-  if (limits.preserves_nan_float32) {
+  const auto preserve_nan = [&](int bits) {
     out.require("GL_EXT_spirv_intrinsics");
-    modes += "spirv_execution_mode(capabilities = [4466], 4461, 32);  // SignedZeroInfNanPreserve\n";
-  }
+    append(modes, "spirv_execution_mode(capabilities = [4466], 4461, ", bits,
+           ");  // SignedZeroInfNanPreserve\n");
+  };
+  if (limits.preserves_nan_float32) preserve_nan(32);
+  if (limits.preserves_nan_float64 && uses(float64)) preserve_nan(64);
   if (limits.ieee_divide_sqrt) modes += "#define VF_IEEE_DIVIDE_SQRT\n";
   const std::string parameters = emitter.parameters.finish(emitter.shader, limits);
   const std::string code = cat(out.declarations(), "\nvoid main() {\n", out.body(), "}\n");
-  emitter.shader.glsl = cat("#version 450\n// ", map ? "Map: " : "Row: ", describe_origin(kernel), "\n",
-                            out.extensions(), modes, "\n", parameters, "\n", link_math_library(code), code);
+  emitter.shader.glsl =
+      cat("#version 450\n// ", skeleton_name(kernel.skeleton), ": ", describe_origin(kernel), "\n",
+          out.extensions(), modes, "\n", parameters, "\n", link_math_library(code), code);
   return std::move(emitter.shader);
 }
 

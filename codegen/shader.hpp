@@ -17,6 +17,7 @@ struct Shader {
   struct Patch {
     int word;
     int source;
+    bool high = false;  ///< Of a scalar: it takes the upper half.
   };
 
   std::string glsl;
@@ -27,7 +28,7 @@ struct Shader {
   /// Never empty, and at most 16 KiB.
   std::vector<std::uint32_t> parameters;
   bool parameters_in_buffer = false;
-  std::vector<Patch> scalars;    ///< One word: the low half of the user's scalar number `source`.
+  std::vector<Patch> scalars;    ///< One word: half of the user's scalar number `source`.
   std::vector<Patch> addresses;  ///< Two words, low first: the device address of `Kernel::bindings[source]`.
 
   std::array<std::uint32_t, 2> groups = {1, 1};

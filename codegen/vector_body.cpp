@@ -24,7 +24,7 @@ bool all_equal(const Items& items) {
 
 Lanes gather(DType dtype, const std::array<std::string, kLanes>& bits) {
   if (all_equal(bits)) return from_bits(dtype, bits[0], false);
-  return from_bits(dtype, cat("uvec4(", absl::StrJoin(bits, ", "), ")"), true);
+  return from_bits(dtype, cat(glsl_type(bits_type(dtype), true), "(", absl::StrJoin(bits, ", "), ")"), true);
 }
 
 }  // namespace
@@ -44,7 +44,8 @@ Lanes VectorBody::value(int id) {
   Lanes result;
   switch (instruction.kind) {
     case Instruction::Kind::Scalar:
-      result = from_bits(instruction.dtype, emitter_->parameters.scalar(instruction.source), false);
+      result = from_bits(instruction.dtype,
+                         emitter_->parameters.scalar(instruction.source, instruction.dtype), false);
       break;
     case Instruction::Kind::Zero: result = emitter_->start_of(Op::Sum, instruction.dtype); break;
     case Instruction::Kind::Position: result = position(instruction.index, int32); break;
@@ -52,7 +53,7 @@ Lanes VectorBody::value(int id) {
     case Instruction::Kind::Load: result = load(instruction); break;
     case Instruction::Kind::Apply: {
       std::vector<Lanes> operands;
-      for (const int operand : instruction.inputs()) operands.push_back(value(operand));
+      for (const int operand : instruction.operands) operands.push_back(value(operand));
       result = apply(out, instruction.op, instruction.dtype, operands);
       break;
     }
@@ -63,7 +64,15 @@ Lanes VectorBody::value(int id) {
 
 VectorBody::Indices VectorBody::at_points(Index index) {
   Indices indices{};
-  for (int lane = 0; lane < kLanes; ++lane) indices[lane] = substitutions_[lane](index);
+  for (int lane = 0; lane < kLanes; ++lane) {
+    // Clamped, whatever the value: an index out of range never touches other memory.
+    indices[lane] = substitutions_[lane](index, [&](const IndexPool::Lookup& from, std::int64_t extent) {
+      const std::string wanted = lane_of(value(from.source), lane).text;
+      const std::string last = emitter_->parameters.size("last_index", extent - 1, from.source);
+      return emitter_->indexing.lookup(
+          emitter_->out.let("uint", "i", cat("min(uint(", wanted, "), ", last, ")")), extent);
+    });
+  }
   return indices;
 }
 
@@ -123,15 +132,16 @@ std::string VectorBody::load_at(const Instruction& load, Index index, int width,
   }
   const std::string bits =
       emitter_->buffers.load({load.source, load.dtype, width, at, run ? run->stride : 0});
-  if (width == 1) return out.let("uint", "w", bits);
-  return out.remember(pack_key(load, index), out.let(cat("uvec", width), "w", bits));
+  if (width == 1) return out.let(glsl_type(bits_type(load.dtype), false), "w", bits);
+  const char* vector = info(load.dtype).bytes == 8 ? "u64vec" : "uvec";
+  return out.remember(pack_key(load, index), out.let(cat(vector, width), "w", bits));
 }
 
 void VectorBody::preload_packs() {
   for (const Instruction& instruction : emitter_->kernel->instructions) {
-    if (instruction.kind != Instruction::Kind::Load) continue;
+    if (instruction.kind != Instruction::Kind::Load || !instruction.operands.empty()) continue;
     const int width = emitter_->buffers.pack_width(instruction.dtype);
-    if (fill_packs(slots(at_points(instruction.index), width), width)) load(instruction);
+    if (width > 1 && fill_packs(slots(at_points(instruction.index), width), width)) load(instruction);
   }
 }
 
@@ -164,24 +174,55 @@ Lanes VectorBody::load(const Instruction& load) {
   return gather(load.dtype, bits);
 }
 
-void VectorBody::store(const Store& store, const std::optional<Lanes>& valid) {
+void VectorBody::prepare(const Store& store) {
+  value(store.value);
+  if (store.condition >= 0) value(store.condition);
+  at_points(store.index);
+}
+
+void VectorBody::store(const Store& store, std::optional<Lanes> valid) {
+  Writer& out = emitter_->out;
+  if (store.condition >= 0) valid = both(out, valid, value(store.condition));
+  if (store.maximum) {
+    store_maximum(store, valid);
+    return;
+  }
   const Lanes stored = value(store.value);
   const Indices elements = at_points(store.index);
   const int pack_width = emitter_->buffers.pack_width(stored.dtype);
   const Slots slot = slots(elements, pack_width);
-  const int width = fill_packs(slot, pack_width) ? pack_width : 1;
+  const bool lanes_differ = valid && valid->wide;
+  // After an update's last element comes not padding, but another element.
+  const int width = fill_packs(slot, pack_width) && !(store.updates() && lanes_differ) ? pack_width : 1;
+  const bool once = all_equal(elements) && !store.updates();
 
   Indexing& indexing = emitter_->indexing;
-  const std::string bits = emitter_->out.let("uvec4", "w", to_bits(widen(stored)));
-  for (int lane = 0; lane < (all_equal(elements) ? 1 : kLanes); lane += width) {
+  const std::string bits = out.let(glsl_type(bits_type(stored.dtype), true), "w", to_bits(widen(stored)));
+  for (int lane = 0; lane < (once ? 1 : kLanes); lane += width) {
     const Index index = width == 1 ? elements[lane] : slot[lane].value_or(Slot{}).pack;
     const std::optional<Indexing::Run> run =
         indexing.as_run(index, Buffers::longest_run_stride(stored.dtype, width));
     const Buffers::Place place{store.binding, stored.dtype, width, indexing.text(run ? run->start : index),
                                run ? run->stride : 0};
     const std::string condition = valid ? cat("if (", lane_of(*valid, lane).text, " != 0u) ") : "";
-    emitter_->out.line(condition, emitter_->buffers.store(place, components(bits, lane, width)));
+    out.line(condition, emitter_->buffers.store(place, components(bits, lane, width)));
   }
+}
+
+void VectorBody::store_maximum(const Store& store, const std::optional<Lanes>& valid) {
+  Writer& out = emitter_->out;
+  Lanes values = value(store.value);
+  if (valid) values = apply(out, Op::Where, uint32, {*valid, values, identity(Op::Max, uint32)});
+  Lanes most = lane_of(values, 0);
+  for (int lane = 1; values.wide && lane < kLanes; ++lane)
+    most = apply(out, Op::Maximum, uint32, {most, lane_of(values, lane)});
+  const Buffers::Place place{store.binding, uint32, 1, emitter_->indexing.text(at_points(store.index)[0])};
+  out.line("if (", most.text, " != 0u) ", emitter_->buffers.store_maximum(place, most.text));
+}
+
+std::optional<Lanes> both(Writer& out, const std::optional<Lanes>& a, const std::optional<Lanes>& b) {
+  if (a && b) return apply(out, Op::BitwiseAnd, bool_, {*a, *b});
+  return a ? a : b;
 }
 
 }  // namespace vkfuse::detail

@@ -34,9 +34,12 @@ class VectorBody {
   /// Whether it is below `bound`.
   Lanes below(Index index, std::int64_t bound);
 
+  /// Emits all that a store needs. All loads come before all stores, since a buffer may be overwritten in
+  /// place.
+  void prepare(const Store& store);
   /// Emits a store, for the lanes where `valid` holds. Valid lanes come first, so a store of a whole pack
   /// that has spare ones runs into the padding at the end of its buffer.
-  void store(const Store& store, const std::optional<Lanes>& valid);
+  void store(const Store& store, std::optional<Lanes> valid);
 
  private:
   using Indices = std::array<Index, kLanes>;
@@ -50,6 +53,7 @@ class VectorBody {
   Indices at_points(Index index);
   Slots slots(const Indices& elements, int width);
   static bool fill_packs(const Slots& slots, int width);
+  void store_maximum(const Store& store, const std::optional<Lanes>& valid);
   Lanes load(const Instruction& load);
   std::string load_at(const Instruction& load, Index index, int width, bool spare);
 
@@ -58,5 +62,8 @@ class VectorBody {
   std::array<bool, kLanes> spare_{};
   std::vector<std::optional<Lanes>> values_;
 };
+
+/// Where both conditions hold. A missing one always does.
+std::optional<Lanes> both(Writer& out, const std::optional<Lanes>& a, const std::optional<Lanes>& b);
 
 }  // namespace vkfuse::detail

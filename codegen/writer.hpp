@@ -9,6 +9,8 @@
 
 namespace vkfuse::detail {
 
+inline constexpr const char* kInt64Extension = "GL_EXT_shader_explicit_arithmetic_types_int64";
+
 /// The text of a shader as it grows: the indented body of `main`, and what must come before it.
 class Writer {
  public:

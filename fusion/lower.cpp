@@ -87,7 +87,7 @@ class KernelBuilder {
     return found->second;
   }
 
-  int apply(Op op, DType dtype, std::array<int, 3> operands) {
+  int apply(Op op, DType dtype, const absl::InlinedVector<int, 3>& operands) {
     return emit({.kind = Instruction::Kind::Apply, .dtype = dtype, .op = op, .operands = operands});
   }
 
@@ -152,8 +152,7 @@ class KernelBuilder {
     if (!needed.conditions.empty())
       return apply(Op::Where, node.dtype, {all(needed), operands[0], operands[1]});
     if (node.is(OpClass::Join) || node.op == Op::Copy) return operands[0];
-    operands.resize(3, -1);
-    return apply(node.op, node.dtype, {operands[0], operands[1], operands[2]});
+    return apply(node.op, node.dtype, {operands.begin(), operands.end()});
   }
 
   // In a loop: strides do not count towards a kernel's size, so a chain of them can be as long as a window.
@@ -170,7 +169,7 @@ class KernelBuilder {
     for (const auto& [index, bound] : needed.conditions) {
       const int inside = emit(
           {.kind = Instruction::Kind::Inside, .dtype = bool_, .index = (*to_kernel_)(index), .bound = bound});
-      result = result < 0 ? inside : apply(Op::BitwiseAnd, bool_, {result, inside, -1});
+      result = result < 0 ? inside : apply(Op::BitwiseAnd, bool_, {result, inside});
     }
     return result;
   }
@@ -179,7 +178,7 @@ class KernelBuilder {
   int unroll(const Node& node, std::span<const int> row) {
     int result = node.op == Op::Sum ? emit({.kind = Instruction::Kind::Zero, .dtype = node.dtype}) : -1;
     for (const int element : row) {
-      result = result < 0 ? element : apply(combiner(node.op), node.dtype, {result, element, -1});
+      result = result < 0 ? element : apply(combiner(node.op), node.dtype, {result, element});
     }
     return result;
   }
@@ -189,11 +188,11 @@ class KernelBuilder {
     origin_.push_back(id);
     Instruction instruction{.kind = Instruction::Kind::Reduce, .dtype = node.dtype, .op = node.op};
     for (std::size_t k = 0; k < node.operands.size(); ++k) {
-      instruction.operands[k] = value(own_element(node.operands[k]), false);
+      instruction.operands.push_back(value(own_element(node.operands[k]), false));
     }
     if (is_arg_reduction(node.op) && node.operands.size() == 1) {
-      instruction.operands[1] =
-          emit({.kind = Instruction::Kind::Position, .dtype = int32, .index = kernel_.column});
+      instruction.operands.push_back(
+          emit({.kind = Instruction::Kind::Position, .dtype = int32, .index = kernel_.column}));
     }
     return emit(instruction);
   }

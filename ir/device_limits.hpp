@@ -7,12 +7,12 @@
 
 namespace vkfuse::detail {
 
-/// Every storage's size is a multiple of this, so a kernel may load or store the whole vector that holds a
-/// tensor's last element.
+/// Every storage's size is a multiple of this.
 inline constexpr std::int64_t kStorageGranule = 16;
 
+/// A kernel may load or store the whole vector of four that holds a tensor's last element.
 constexpr std::int64_t storage_bytes(DType dtype, std::int64_t elements) {
-  return round_up(elements * info(dtype).bytes, kStorageGranule);
+  return round_up(round_up(elements, 4) * info(dtype).bytes, kStorageGranule);
 }
 
 /// All that planning and code generation know about a device. The defaults are Vulkan's minimums.
@@ -20,8 +20,8 @@ struct DeviceLimits {
   bool cpu = false;  ///< Use the schedules for CPU drivers, not those for GPUs.
 
   std::int64_t max_binding_bytes = 128 << 20;  ///< A larger buffer is reached by its device address.
-  /// The largest buffer: a multiple of `kStorageGranule` under 4 GiB, and at most `max_binding_bytes` on a
-  /// device without addresses.
+  /// The largest buffer: a multiple of twice `kStorageGranule` under 4 GiB, and at most `max_binding_bytes`
+  /// on a device without addresses.
   std::int64_t max_tensor_bytes = 128 << 20;
   int max_bindings = 4;  ///< Storage buffers in one kernel.
   int max_push_constant_bytes = 128;
@@ -35,7 +35,9 @@ struct DeviceLimits {
   /// The smallest subgroup that a compute pipeline can get; 1 if it cannot shuffle.
   int subgroup_size = 1;
   bool int64 = false;                  ///< Shaders may use 64-bit integers.
+  bool float64 = false;                ///< And 64-bit floats. Implies `int64`, which their bits need.
   bool preserves_nan_float32 = false;  ///< The `SignedZeroInfNanPreserve` execution mode is available.
+  bool preserves_nan_float64 = false;
   bool ieee_divide_sqrt =
       false;  ///< `/` and `sqrt` are known to be correctly rounded over their whole range.
 
@@ -44,6 +46,10 @@ struct DeviceLimits {
   /// whole run and keeps its own part, version 26 makes that a few wide loads. (Version 22 is far slower so.)
   /// It needs device addresses, 64-bit integers, one subgroup size, and a vector's slack for each lane.
   bool runs = false;
+
+  [[nodiscard]] constexpr bool has(DType dtype) const {
+    return info(dtype).bytes < 8 || (dtype == DType::Float64 ? float64 : int64);
+  }
 };
 
 }  // namespace vkfuse::detail

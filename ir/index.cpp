@@ -81,9 +81,9 @@ bool IndexPool::recombine(Sum& sum) {
 Index IndexPool::from_atom(const Atom& atom, Range range) {
   const auto [found, inserted] = atom_id_of_.try_emplace(atom, static_cast<AtomId>(atoms_.size()));
   if (inserted) {
-    const std::uint32_t variables = atom.kind == AtomKind::Variable
-                                        ? 1U << static_cast<unsigned>(atom.variable)
-                                        : entry(atom.dividend).variables;
+    const bool divides = atom.kind == AtomKind::Quotient || atom.kind == AtomKind::Remainder;
+    const auto bit = static_cast<unsigned>(atom.kind == AtomKind::Lookup ? kAnyLookup : atom.variable);
+    const std::uint32_t variables = divides ? entry(atom.dividend).variables : 1U << bit;
     atoms_.push_back({atom, range, variables});
   }
   return intern({.terms = {{found->second, 1}}, .constant = 0});
@@ -100,6 +100,25 @@ Index IndexPool::constant(std::int64_t value) { return intern({.terms = {}, .con
 Index IndexPool::variable(int number, std::int64_t extent) {
   if (extent == 1) return constant(0);
   return from_atom({AtomKind::Variable, number, Index{}, extent}, {0, extent - 1});
+}
+
+Index IndexPool::lookup(const Lookup& from, std::int64_t extent) {
+  if (extent == 1) return constant(0);
+  const auto number = static_cast<int>(std::ranges::find(lookups_, from) - lookups_.begin());
+  if (number == std::ssize(lookups_)) lookups_.push_back(from);
+  return from_atom({AtomKind::Lookup, number, Index{}, extent}, {0, extent - 1});
+}
+
+void IndexPool::lookup_sources(Index index, absl::InlinedVector<int, 3>& sources) const {
+  if (!has_lookup(index)) return;
+  for (const Term& term : sum(index).terms) {
+    const Atom& each = atom(term.first);
+    if (each.kind == AtomKind::Lookup) {
+      if (std::ranges::count(sources, origin(each).source) == 0) sources.push_back(origin(each).source);
+    } else if (each.kind != AtomKind::Variable) {
+      lookup_sources(each.dividend, sources);
+    }
+  }
 }
 
 Index IndexPool::add(Index a, Index b) {
@@ -225,26 +244,35 @@ std::string IndexPool::describe_atoms() const {
   for (std::size_t id = 0; id < atoms_.size(); ++id) {
     const Atom& each = atoms_[id].atom;
     if (each.kind == AtomKind::Variable) continue;
+    if (each.kind == AtomKind::Lookup) {
+      append(text, "  t", id, " = value ", origin(each).source, ", below ", each.divisor, "\n");
+      continue;
+    }
     const char* sign = each.kind == AtomKind::Quotient ? " / " : " % ";
     append(text, "  t", id, " = (", describe(each.dividend), ")", sign, each.divisor, "\n");
   }
   return text;
 }
 
-Index Substitution::operator()(Index index) {
+Index Substitution::operator()(Index index, const Resolver& resolve) {
   IndexPool::Sum result{.terms = {}, .constant = source_->sum(index).constant};
-  for (const auto& [id, coefficient] : source_->sum(index).terms) {
-    const Index replacement = replace(id);
+  const auto terms = source_->sum(index).terms;  // `resolve` may add to the source
+  for (const auto& [id, coefficient] : terms) {
+    const Index replacement = replace(id, resolve);
     accumulate(result, target_->sum(replacement), coefficient);
   }
   return target_->intern(std::move(result));
 }
 
-Index Substitution::replace(IndexPool::AtomId id) {
-  const IndexPool::Atom& atom = source_->atom(id);
+Index Substitution::replace(IndexPool::AtomId id, const Resolver& resolve) {
+  const IndexPool::Atom atom = source_->atom(id);
   if (atom.kind == AtomKind::Variable) return variables_[static_cast<std::size_t>(atom.variable)];
   if (const auto found = done_.find(id); found != done_.end()) return found->second;
-  const Index dividend = (*this)(atom.dividend);
+  if (atom.kind == AtomKind::Lookup) {
+    const Index value = resolve(IndexPool::Lookup(source_->origin(atom)), atom.divisor);
+    return done_[id] = value;
+  }
+  const Index dividend = (*this)(atom.dividend, resolve);
   return done_[id] = atom.kind == AtomKind::Quotient ? target_->quotient(dividend, atom.divisor)
                                                      : target_->remainder(dividend, atom.divisor);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -25,7 +26,8 @@ struct Range {
 };
 
 /// Builds and simplifies index expressions. Each is a constant plus multiples of atoms, and an atom is a
-/// variable, or the quotient or remainder of an expression by a constant.
+/// variable, a value that is looked up in a tensor, or the quotient or remainder of an expression by a
+/// constant.
 ///
 /// Simplification uses exact integers and rounds down. Kernels compute in 32 unsigned bits, which agrees as
 /// long as every dividend is in [0, 2^31). Callers ensure that wherever the result is used, and no rule here
@@ -35,17 +37,24 @@ class IndexPool {
   enum class AtomId : std::uint32_t {};
 
   struct Atom {
-    enum class Kind : std::uint8_t { Variable, Quotient, Remainder };
+    enum class Kind : std::uint8_t { Variable, Lookup, Quotient, Remainder };
     Kind kind;
-    int variable;          ///< Of a variable: its number.
+    int variable;          ///< Of a variable or a lookup: its number.
     Index dividend;        ///< Of the others.
-    std::int64_t divisor;  ///< Of a variable: how many values it takes.
+    std::int64_t divisor;  ///< Of a variable or a lookup: how many values it takes.
 
     friend bool operator==(const Atom&, const Atom&) = default;
     template <class H>
     friend H AbslHashValue(H h, const Atom& atom) {  // NOLINT(readability-identifier-naming)
       return H::combine(std::move(h), atom.kind, atom.variable, atom.dividend, atom.divisor);
     }
+  };
+
+  /// Where a looked-up value comes from. What `source` numbers is up to the pool's owner.
+  struct Lookup {
+    int source;
+    Coordinates at;
+    friend bool operator==(const Lookup&, const Lookup&) = default;
   };
 
   using Term = std::pair<AtomId, std::int64_t>;  ///< An atom and its nonzero coefficient.
@@ -64,6 +73,8 @@ class IndexPool {
   Index constant(std::int64_t value);
   /// Variable `number`, which takes the values 0 to `extent` - 1.
   Index variable(int number, std::int64_t extent);
+  /// A value that is known only on the device, where it is clamped to [0, `extent`).
+  Index lookup(const Lookup& from, std::int64_t extent);
   Index add(Index a, Index b);
   /// `a * factor + offset`.
   Index affine(Index a, std::int64_t factor, std::int64_t offset = 0);
@@ -87,12 +98,18 @@ class IndexPool {
   [[nodiscard]] bool uses(Index index, int variable) const {
     return ((entry(index).variables >> static_cast<unsigned>(variable)) & 1U) != 0;
   }
+  [[nodiscard]] bool has_lookup(Index index) const { return uses(index, kAnyLookup); }
+  /// Appends the sources of its lookups that are not there yet.
+  void lookup_sources(Index index, absl::InlinedVector<int, 3>& sources) const;
+  [[nodiscard]] const Lookup& origin(const Atom& lookup) const { return lookups_[lookup.variable]; }
 
   /// Variables are written `v0`, `v1`; other atoms `t0`, `t1`, as `describe_atoms` defines them.
   [[nodiscard]] std::string describe(Index index) const;
   [[nodiscard]] std::string describe_atoms() const;
 
  private:
+  static constexpr int kAnyLookup = 31;  // in a mask of variables
+
   struct Entry {
     Sum sum;
     Range range;
@@ -117,6 +134,7 @@ class IndexPool {
 
   std::vector<Entry> entries_;
   std::vector<AtomEntry> atoms_;
+  std::vector<Lookup> lookups_;
   absl::flat_hash_map<Sum, Index> index_of_;
   absl::flat_hash_map<Atom, AtomId> atom_id_of_;
 };
@@ -124,13 +142,17 @@ class IndexPool {
 /// Carries expressions from one pool into another, with variable `k` replaced by `variables[k]`.
 class Substitution {
  public:
+  /// What takes the place of a lookup that has this many values.
+  using Resolver = std::function<Index(const IndexPool::Lookup&, std::int64_t)>;
+
   Substitution(const IndexPool& source, IndexPool& target, Coordinates variables)
       : source_(&source), target_(&target), variables_(std::move(variables)) {}
 
-  Index operator()(Index index);
+  /// Needs `resolve` if the expression has a lookup.
+  Index operator()(Index index, const Resolver& resolve = {});
 
  private:
-  Index replace(IndexPool::AtomId id);
+  Index replace(IndexPool::AtomId id, const Resolver& resolve);
 
   const IndexPool* source_;
   IndexPool* target_;

@@ -1,6 +1,7 @@
 #include "ir/kernel.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "ir/diagnostics.hpp"
 #include "ir/passes.hpp"
@@ -14,10 +15,13 @@ using InstructionKind = Instruction::Kind;
 bool ends_inside(const Kernel& kernel, Index index, int binding, DType dtype) {
   IndexPool numbers;
   for (const std::int64_t end : {0, 1}) {
-    Substitution at(
-        kernel.indices, numbers,
-        {numbers.constant(end * (kernel.rows - 1)), numbers.constant(end * (kernel.columns - 1))});
-    const std::int64_t element = numbers.range(at(index)).min;
+    const auto end_of = [&](std::int64_t extent) { return numbers.constant(end * (extent - 1)); };
+    Coordinates ends = {end_of(kernel.rows), end_of(kernel.columns)};
+    if (kernel.skeleton == Skeleton::Contract)
+      ends.insert(ends.end(), {end_of(kernel.shape[2]), end_of(kernel.shape[0])});
+    const Index at = Substitution(kernel.indices, numbers, ends)(
+        index, [&](const IndexPool::Lookup&, std::int64_t extent) { return end_of(extent); });
+    const std::int64_t element = numbers.range(at).min;
     if (element < 0 || element * info(dtype).bytes >= kernel.bindings[binding].bytes) return false;
   }
   return true;
@@ -36,26 +40,33 @@ std::string describe(const Kernel& kernel, const Instruction& instruction) {
     case InstructionKind::Reduce: break;
   }
   std::string text(info(instruction.op).name);
-  for (const int operand : instruction.inputs()) append(text, " $", operand);
+  for (const int operand : instruction.operands) append(text, " $", operand);
   return text;
 }
 
 }  // namespace
+
+std::string_view skeleton_name(Skeleton skeleton) {
+  constexpr std::array<std::string_view, 5> kNames = {"Map", "Row", "Contract", "Scan", "Sort"};
+  return kNames[static_cast<std::size_t>(skeleton)];
+}
 
 std::int64_t vectors_per_invocation(std::int64_t span, const Schedule& schedule) {
   return ceil_div(span, std::int64_t{schedule.team} * (schedule.across ? 1 : kLanes));
 }
 
 void verify(const Kernel& kernel) {
-  const bool row = kernel.skeleton == Skeleton::Row;
-  ensure(kernel.rows > 0 && kernel.span > 0 && kernel.span <= kernel.columns && (row || kernel.columns == 1),
-         "a kernel has work, and only a Row has columns");
+  const bool columns = kernel.skeleton == Skeleton::Row || kernel.skeleton == Skeleton::Contract;
+  ensure(
+      kernel.rows > 0 && kernel.span > 0 && kernel.span <= kernel.columns && (columns || kernel.columns == 1),
+      "a kernel has work, and only a Row or a Contract has columns");
   for (int id = 0; id < std::ssize(kernel.instructions); ++id) {
     const Instruction& instruction = kernel.instructions[id];
-    for (const int operand : instruction.inputs()) ensure(operand < id, "operands precede their use");
-    ensure(row || instruction.kind != InstructionKind::Reduce, "only a Row reduces");
+    for (const int operand : instruction.operands) ensure(operand < id, "operands precede their use");
+    ensure(kernel.skeleton != Skeleton::Map || instruction.kind != InstructionKind::Reduce,
+           "a Map does not reduce");
     if (instruction.kind == InstructionKind::Apply) {
-      ensure(std::ssize(instruction.inputs()) == info(instruction.op).arity, "an operation has its operands");
+      ensure(std::ssize(instruction.operands) == info(instruction.op).arity, "an operation has its operands");
     } else if (instruction.kind == InstructionKind::Load) {
       ensure(instruction.source < std::ssize(kernel.bindings) && kernel.bindings[instruction.source].read,
              "a load has a readable binding");
@@ -87,6 +98,12 @@ std::string describe_loops(const Kernel& kernel) {
   if (kernel.skeleton == Skeleton::Map) {
     text = cat("Map over ", kernel.rows, " elements, in groups of ", schedule.group_size);
     if (schedule.tile_stride != 0) text += ", tiled";
+  } else if (kernel.skeleton == Skeleton::Contract) {
+    text = cat("Contract over ", kernel.shape, " sums of ", kernel.span, ", in groups of ",
+               schedule.group_size, ", ", schedule.tile_rows, " vectors each");
+    if (schedule.tile_depth != 0) text += ", through shared memory";
+  } else if (kernel.skeleton != Skeleton::Row) {
+    text = cat(skeleton_name(kernel.skeleton), " over ", kernel.shape, ", in runs of ", kernel.attributes[1]);
   } else {
     text = cat("Row over ", kernel.rows, " rows of ", kernel.span, ", ", schedule.team, " of ",
                schedule.group_size, " invocations to ", schedule.across ? "four rows" : "a row");
@@ -127,8 +144,9 @@ std::string describe(const Kernel& kernel) {
     append(text, "  $", id, ": ", instruction.dtype, " = ", describe(kernel, instruction), "\n");
   }
   for (const Store& store : kernel.stores) {
-    append(text, "  binding", store.binding, "[", kernel.indices.describe(store.index), "] = $", store.value,
-           "\n");
+    append(text, "  binding", store.binding, "[", kernel.indices.describe(store.index),
+           store.maximum ? "] max= $" : "] = $", store.value,
+           store.condition >= 0 ? cat(" if $", store.condition) : "", "\n");
   }
   return text;
 }

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
-#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ir/index.hpp"
@@ -16,11 +14,19 @@ namespace vkfuse::detail {
 enum class Skeleton : std::uint8_t {
   Map,  ///< Once for each of `rows` elements.
   Row,  ///< For each of `rows` rows, passes over its `columns` elements that reduce them or store them.
+  /// For each element of `shape`, which is batches by `rows` by a width, a sum of products over `columns`.
+  Contract,
+  Scan,  ///< `Op::Scan` or `Op::SegmentScan` over `shape`, whose `rows` elements are numbered row-major.
+  Sort,  ///< `Op::Sort`, likewise.
 };
 
-/// The variables of a kernel's index expressions. A Map has only the first.
+std::string_view skeleton_name(Skeleton skeleton);
+
+/// The variables of a kernel's index expressions. A Row has the first two, a Contract all, the others one.
 inline constexpr int kRowVariable = 0;
 inline constexpr int kColumnVariable = 1;
+inline constexpr int kWidthVariable = 2;
+inline constexpr int kBatchVariable = 3;
 
 /// A buffer that a kernel reads, writes or overwrites in place.
 struct Binding {
@@ -40,22 +46,20 @@ struct Instruction {
     Load,      ///< Element `index` of binding `source`. If `speculative`, it may lie outside, and is unused.
     Apply,     ///< Elementwise `op` on the operands.
     Reduce,  ///< Reduction `op` of the first operand over the row. An arg reduction gives the second operand
-             ///< at the best element, and among equals the least.
+             ///< at the best element, and among equals the least. In the last three skeletons, their own
+             ///< operation.
   };
 
   Kind kind = Kind::Apply;
   DType dtype = DType::Bool;
   Op op = Op::Copy;
   bool speculative = false;
-  std::array<int, 3> operands = {-1, -1, -1};
+  /// With an `index`: the instructions that its lookups have as their sources.
+  absl::InlinedVector<int, 3> operands;
   int source = 0;
   Index index{};
   std::int64_t bound = 0;
 
-  /// The operands in use.
-  [[nodiscard]] std::span<const int> inputs() const {
-    return {operands.begin(), std::ranges::find(operands, -1)};
-  }
   [[nodiscard]] bool has_index() const {
     return kind == Kind::Position || kind == Kind::Inside || kind == Kind::Load;
   }
@@ -74,6 +78,13 @@ struct Store {
   int value = 0;
   Index index{};
   bool per_column = false;
+  /// Of an update: the buffer of the plan whose other elements the binding must have. Otherwise -1, and every
+  /// element is written.
+  int base = -1;
+  int condition = -1;    ///< An instruction that says whether to write, or -1.
+  bool maximum = false;  ///< It keeps the greater of the value and what is there, atomically.
+
+  [[nodiscard]] bool updates() const { return base >= 0; }
 };
 
 /// Elements in a vector: what one invocation handles at a time.
@@ -105,6 +116,9 @@ struct Schedule {
   /// Row: if nonzero, float sums add up blocks of this many vectors, and carry those sums' rounding error
   /// along.
   int block = 0;
+
+  int tile_rows = 0;   ///< Contract: an invocation computes this many rows of one vector.
+  int tile_depth = 0;  ///< Contract: if nonzero, a group stages this many columns in shared memory.
 };
 
 /// One dispatch's worth of work, with its true sizes. Code generation turns the sizes into arguments.
@@ -116,6 +130,8 @@ struct Kernel {
   /// been split into parts, each a row here, that is all of them.
   std::int64_t span = 1;
   Index first_column{};
+  Shape shape;                                      ///< Of the result, in the last three skeletons.
+  absl::InlinedVector<std::int64_t, 2> attributes;  ///< Of a Scan's or a Sort's operation.
 
   IndexPool indices;
   Index row{};  ///< The two variables.

@@ -17,6 +17,10 @@ enum class OpClass : std::uint8_t {
   Join,         ///< Each element comes from one of two operands, chosen by its position. Keeps the type.
   Reduction,    ///< Attribute: a mask with bit `k` set if axis `k` is reduced. The result keeps those axes,
                 ///< with length one, or drops them: only its element count matters.
+  Gather,       ///< Each element is the first operand's, at a place that the second operand's value gives.
+  Update,       ///< The first operand with some elements replaced, in its own memory where that is safe.
+  Contraction,  ///< Sums of products of two operands.
+  Routine,      ///< Has a skeleton to itself, and a result of three axes that the operands broadcast to.
 };
 
 // The primitives: identifier, name, class, operands, kinds of type it takes, and cost in additions.
@@ -28,6 +32,8 @@ enum class OpClass : std::uint8_t {
   X(Copy,          "copy",           Elementwise, 1, kAnyKind,           0)                                  \
   /* From any type. Float to integer truncates and saturates, with NaN as 0; integers wrap; bool is != 0. */ \
   X(Cast,          "astype",         Elementwise, 1, kAnyKind,           1)                                  \
+  /* From another type of the same size, neither of them bool: the same bits. */                             \
+  X(Bitcast,       "bitcast",        Elementwise, 1, kNumeric,           0)                                  \
   X(Negative,      "negative",       Elementwise, 1, kNumeric,           1)                                  \
   X(Abs,           "abs",            Elementwise, 1, kNumeric,           1)                                  \
   X(Sign,          "sign",           Elementwise, 1, kNumeric,           4)                                  \
@@ -39,6 +45,24 @@ enum class OpClass : std::uint8_t {
   X(Exp,           "exp",            Elementwise, 1, kFloat,            20)                                  \
   X(Log,           "log",            Elementwise, 1, kFloat,            28)                                  \
   X(Tanh,          "tanh",           Elementwise, 1, kFloat,            28)                                  \
+  X(Rsqrt,         "rsqrt",          Elementwise, 1, kFloat,            10)                                  \
+  X(Expm1,         "expm1",          Elementwise, 1, kFloat,            28)                                  \
+  X(Log1p,         "log1p",          Elementwise, 1, kFloat,            36)                                  \
+  X(Log2,          "log2",           Elementwise, 1, kFloat,            30)                                  \
+  X(Log10,         "log10",          Elementwise, 1, kFloat,            30)                                  \
+  X(Sin,           "sin",            Elementwise, 1, kFloat,            60)                                  \
+  X(Cos,           "cos",            Elementwise, 1, kFloat,            60)                                  \
+  X(Tan,           "tan",            Elementwise, 1, kFloat,            70)                                  \
+  X(Asin,          "asin",           Elementwise, 1, kFloat,            36)                                  \
+  X(Acos,          "acos",           Elementwise, 1, kFloat,            36)                                  \
+  X(Atan,          "atan",           Elementwise, 1, kFloat,            30)                                  \
+  X(Sinh,          "sinh",           Elementwise, 1, kFloat,            36)                                  \
+  X(Cosh,          "cosh",           Elementwise, 1, kFloat,            30)                                  \
+  X(Asinh,         "asinh",          Elementwise, 1, kFloat,            56)                                  \
+  X(Acosh,         "acosh",          Elementwise, 1, kFloat,            56)                                  \
+  X(Atanh,         "atanh",          Elementwise, 1, kFloat,            44)                                  \
+  X(Erf,           "erf",            Elementwise, 1, kFloat,            44)                                  \
+  X(Sigmoid,       "sigmoid",        Elementwise, 1, kFloat,            28)                                  \
   X(BitwiseInvert, "bitwise_invert", Elementwise, 1, kBool | kIntegral,  1)                                  \
   X(Add,           "add",            Elementwise, 2, kNumeric,           1)                                  \
   X(Subtract,      "subtract",       Elementwise, 2, kNumeric,           1)                                  \
@@ -49,12 +73,21 @@ enum class OpClass : std::uint8_t {
   X(Remainder,     "remainder",      Elementwise, 2, kNumeric,          60)                                  \
   /* Integers wrap. A negative integer exponent gives the true value, truncated: 0 unless the base is ±1. */ \
   X(Pow,           "pow",            Elementwise, 2, kNumeric,          80)                                  \
+  X(Atan2,         "atan2",          Elementwise, 2, kFloat,            44)                                  \
+  X(Hypot,         "hypot",          Elementwise, 2, kFloat,            24)                                  \
+  X(LogAddExp,     "logaddexp",      Elementwise, 2, kFloat,            64)                                  \
+  X(CopySign,      "copysign",       Elementwise, 2, kFloat,             3)                                  \
   /* These two give NaN if either operand is NaN, and order -0 below +0. So do Max and Min. */               \
   X(Maximum,       "maximum",        Elementwise, 2, kAnyKind,           3)                                  \
   X(Minimum,       "minimum",        Elementwise, 2, kAnyKind,           3)                                  \
   X(BitwiseAnd,    "bitwise_and",    Elementwise, 2, kBool | kIntegral,  1)                                  \
   X(BitwiseOr,     "bitwise_or",     Elementwise, 2, kBool | kIntegral,  1)                                  \
   X(BitwiseXor,    "bitwise_xor",    Elementwise, 2, kBool | kIntegral,  1)                                  \
+  /* A count that is negative, or at least the width, shifts every bit out. Right shifts keep the sign. */   \
+  X(LeftShift,     "left_shift",     Elementwise, 2, kIntegral,          3)                                  \
+  X(RightShift,    "right_shift",    Elementwise, 2, kIntegral,          3)                                  \
+  /* On uint32 a, b, c: the first word of Philox2x32-10 (Salmon et al., 2011), counter (a, c), key b. */     \
+  X(Philox,        "philox",         Elementwise, 3, kUnsigned,         50)                                  \
   /* The first operand is bool. */                                                                           \
   X(Where,         "where",          Elementwise, 3, kAnyKind,           1)                                  \
   X(Equal,         "equal",          Comparison,  2, kAnyKind,           1)                                  \
@@ -74,6 +107,27 @@ enum class OpClass : std::uint8_t {
   X(Pad,           "pad",            Join,        2, kAnyKind,           3)                                  \
   /* Attribute: the axis. */                                                                                 \
   X(Concat,        "concat",         Join,        2, kAnyKind,           3)                                  \
+  /* Operands: a tensor, and int32 indices of its rank. Attribute: the axis that they index. The other */    \
+  /* axes broadcast. An index outside the axis gives an unspecified element of it. */                        \
+  X(Gather,        "gather",         Gather,      2, kAnyKind,           4)                                  \
+  /* Operands: a tensor, and the values for a slice of it, in that shape. Attributes: as for Slice. */       \
+  X(Assign,        "assign",         Update,      2, kAnyKind,           0)                                  \
+  /* Operands: a tensor, int32 indices of its rank, and values. Attribute: the axis. Both broadcast to */    \
+  /* the tensor's shape, but with the indices' length on that axis. A negative index writes nothing; */      \
+  /* the others must be inside the axis, and must not repeat along it. */                                    \
+  X(Scatter,       "scatter",        Update,      3, kAnyKind,           4)                                  \
+  /* Operands: one uint32, and uint32s of any shape. The greatest of them all. Zeros cost no access. */      \
+  X(Witness,       "witness",        Update,      2, kUnsigned,          2)                                  \
+  /* [..., M, K] by [..., K, N], where the leading axes broadcast. No type narrower than 32 bits. */         \
+  X(MatMul,        "matmul",         Contraction, 2, kNumeric,           2)                                  \
+  /* Running totals along the middle axis, in order, which start afresh at each chunk. Attributes: the */    \
+  /* `Op` (Add or Multiply), and a chunk's length. No type narrower than 32 bits. */                         \
+  X(Scan,          "scan",           Routine,     1, kNumeric,           2)                                  \
+  /* The same, but it also starts afresh wherever the second operand, an int32, changes. */                  \
+  X(SegmentScan,   "segment_scan",   Routine,     2, kNumeric,           4)                                  \
+  /* On uint32 [lines, records, words]. Records compare word by word, and no two of a line are equal. */     \
+  /* Attributes: the length of the runs that are in order already, and of those that it puts in order. */    \
+  X(Sort,          "sort",           Routine,     1, kUnsigned,         60)                                  \
   /* These keep the type; Sum and Prod take no type narrower than 32 bits. */                                \
   X(Sum,           "sum",            Reduction,   1, kNumeric,           1)                                  \
   X(Prod,          "prod",           Reduction,   1, kNumeric,           1)                                  \

@@ -13,7 +13,7 @@ void need(const Kernel& kernel, std::vector<Placement>& placements, int id, int 
     return;
   }
   placement.first_pass = pass;
-  for (const int operand : kernel.instructions[id].inputs()) need(kernel, placements, operand, pass);
+  for (const int operand : kernel.instructions[id].operands) need(kernel, placements, operand, pass);
 }
 
 }  // namespace
@@ -25,7 +25,7 @@ Passes place(const Kernel& kernel) {
   for (const Instruction& instruction : kernel.instructions) {
     Placement placement;
     placement.per_column = instruction.has_index() && kernel.indices.uses(instruction.index, kColumnVariable);
-    for (const int operand : instruction.inputs()) {
+    for (const int operand : instruction.operands) {
       placement.phase = std::max(placement.phase, placements[operand].phase);
       placement.per_column |= placements[operand].per_column;
     }
@@ -44,7 +44,7 @@ Passes place(const Kernel& kernel) {
     for (std::size_t id = 0; id < placements.size(); ++id) {
       const Instruction& instruction = kernel.instructions[id];
       if (instruction.kind != Instruction::Kind::Reduce || placements[id].phase != pass + 1) continue;
-      for (const int operand : instruction.inputs()) need(kernel, placements, operand, pass);
+      for (const int operand : instruction.operands) need(kernel, placements, operand, pass);
     }
   }
   for (const Store& store : kernel.stores) {

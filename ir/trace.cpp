@@ -29,6 +29,47 @@ bool broadcasts(const Shape& from, const Shape& to) {
                     [](std::int64_t a, std::int64_t b) { return a == 1 || a == b; });
 }
 
+// `shape` with another length on one axis.
+Shape with_length(Shape shape, std::size_t axis, std::int64_t length) {
+  shape[axis] = length;
+  return shape;
+}
+
+// Whether `count` elements, at the first indices and steps in `attributes`, lie inside `whole`.
+bool slice_fits(const Shape& count, const Shape& whole, std::span<const std::int64_t> attributes) {
+  const std::size_t rank = whole.size();
+  bool fits = count.size() == rank && attributes.size() == 2 * rank;
+  for (std::size_t axis = 0; fits && axis < rank; ++axis) {
+    const std::int64_t first = attributes[axis];
+    const std::int64_t last = first + ((count[axis] - 1) * attributes[rank + axis]);
+    fits = std::min(first, last) >= 0 && std::max(first, last) < whole[axis];
+  }
+  return fits;
+}
+
+bool indices_fit(const Trace& trace, const OperationDescription& operation) {
+  const Shape shape = trace.shape(operation);
+  const Shape from = trace.shape(operation.operands[0]);
+  const Shape indices = trace.shape(operation.operands[1]);
+  const auto attributes = trace.attributes(operation);
+  if (attributes.size() != 1 || from.size() != shape.size() || indices.size() != shape.size()) return false;
+  const auto axis = static_cast<std::size_t>(attributes[0]);
+  if (axis >= shape.size()) return false;
+  const Shape loops = with_length(shape, axis, indices[axis]);
+  if (!broadcasts(indices, loops)) return false;
+  if (operation.op == Op::Gather) return shape == loops && broadcasts(with_length(from, axis, 1), shape);
+  return shape == from && element_count(loops) <= kMaxElements &&
+         broadcasts(trace.shape(operation.operands[2]), loops);
+}
+
+bool product_fits(const Shape& a, const Shape& b, const Shape& shape) {
+  if (a.size() < 2 || b.size() < 2 || shape.size() < 2) return false;
+  const std::int64_t depth = a[a.size() - 1];
+  const std::size_t last = shape.size() - 1;
+  return b[b.size() - 2] == depth && a[a.size() - 2] == shape[last - 1] && b[b.size() - 1] == shape[last] &&
+         broadcasts(a, with_length(shape, last, depth)) && broadcasts(b, with_length(shape, last - 1, depth));
+}
+
 // Whether the result's shape follows from the operands' and the attributes.
 bool shape_fits(const Trace& trace, const OperationDescription& operation) {
   const Shape shape = trace.shape(operation);
@@ -48,7 +89,14 @@ bool shape_fits(const Trace& trace, const OperationDescription& operation) {
     for (std::size_t axis = 0; axis < rank; ++axis) kept *= has_axis(attributes[0], axis) ? 1 : from[axis];
     return kept == element_count(shape);
   }
+  if (info(operation.op).op_class == OpClass::Routine && (shape.size() != 3 || attributes.size() != 2))
+    return false;
   switch (operation.op) {
+    case Op::Gather:
+    case Op::Scatter: return indices_fit(trace, operation);
+    case Op::Assign: return shape == from && slice_fits(trace.shape(operation.operands[1]), from, attributes);
+    case Op::Witness: return shape == from && element_count(shape) == 1;
+    case Op::MatMul: return product_fits(from, trace.shape(operation.operands[1]), shape);
     case Op::Reshape: return element_count(from) == element_count(shape);
     case Op::Permute:
       return each_axis(rank, [&](std::size_t axis) {
@@ -56,12 +104,7 @@ bool shape_fits(const Trace& trace, const OperationDescription& operation) {
         return found != attributes.end() &&
                shape[static_cast<std::size_t>(found - attributes.begin())] == from[axis];
       });
-    case Op::Slice:
-      return each_axis(2 * rank, [&](std::size_t axis) {
-        const std::int64_t first = attributes[axis];
-        const std::int64_t last = first + ((shape[axis] - 1) * attributes[rank + axis]);
-        return std::min(first, last) >= 0 && std::max(first, last) < from[axis];
-      });
+    case Op::Slice: return slice_fits(shape, from, attributes);
     case Op::Pad:
       return each_axis(rank, [&](std::size_t axis) {
         return attributes[axis] >= 0 && attributes[axis] + from[axis] <= shape[axis];
@@ -81,18 +124,25 @@ bool shape_fits(const Trace& trace, const OperationDescription& operation) {
 }
 
 bool types_fit(const Trace& trace, const OperationDescription& operation) {
-  if (operation.op == Op::Cast) return true;
-  if (operation.op == Op::Iota) return operation.dtype == int32;
-  std::span<const Operand> alike = operands(operation);
-  if (operation.op == Op::Where) {
-    if (trace.dtype(alike[0]) != bool_) return false;
-    alike = alike.subspan(1);
+  const Op op = operation.op;
+  if (op == Op::Cast) return true;
+  if (op == Op::Iota) return operation.dtype == int32;
+  const DType dtype = trace.dtype(operation.operands[op == Op::Where ? 1 : 0]);
+  if ((info(dtype).kind & info(op).kinds) == 0) return false;
+  if (op == Op::Bitcast) return operation.dtype != bool_ && itemsize(operation.dtype) == itemsize(dtype);
+  if ((op == Op::Philox || op == Op::Witness || op == Op::Sort) && dtype != uint32) return false;
+  const bool accumulates =
+      op == Op::Sum || op == Op::Prod || op == Op::MatMul || op == Op::Scan || op == Op::SegmentScan;
+  if (accumulates && itemsize(dtype) < 4) return false;
+
+  const bool indexed = op == Op::Gather || op == Op::Scatter || op == Op::SegmentScan;
+  for (int k = 0; k < info(op).arity; ++k) {
+    DType expected = op == Op::Where && k == 0 ? bool_ : dtype;
+    if (indexed && k == 1) expected = int32;
+    if (trace.dtype(operation.operands[k]) != expected) return false;
   }
-  const DType dtype = trace.dtype(alike[0]);
-  DType result = is_arg_reduction(operation.op) ? int32 : dtype;
-  if (info(operation.op).op_class == OpClass::Comparison) result = bool_;
-  return operation.dtype == result && (info(dtype).kind & info(operation.op).kinds) != 0 &&
-         std::ranges::all_of(alike, [&](Operand operand) { return trace.dtype(operand) == dtype; });
+  if (info(op).op_class == OpClass::Comparison) return operation.dtype == bool_;
+  return operation.dtype == (is_arg_reduction(op) ? int32 : dtype);
 }
 
 std::string name(Operand operand) {

@@ -94,9 +94,12 @@ constexpr ScalarBits wrap(std::uint64_t bits, DType dtype) {
   ScalarBits bits = 0;
   switch (dtype) {
     case DType::Bool: bits = to_double(scalar) != 0 ? 1 : 0; break;
-    case DType::UInt8: bits = encode_integer(name, scalar, DType::UInt8); break;
     case DType::Int32: bits = encode_integer(name, scalar, DType::Int32); break;
     case DType::Float32: bits = std::bit_cast<std::uint32_t>(static_cast<float>(to_double(scalar))); break;
+    case DType::Float16: bits = Float16(to_double(scalar)).bits; break;
+    case DType::BFloat16: bits = BFloat16(to_double(scalar)).bits; break;
+    case DType::Float64: bits = std::bit_cast<std::uint64_t>(to_double(scalar)); break;
+    default: bits = encode_integer(name, scalar, dtype);
   }
   return {.scalar_dtype = dtype, .scalar = bits};
 }

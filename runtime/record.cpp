@@ -50,6 +50,22 @@ inline ValueType checked_type(const char* name, DType dtype, const Shape& shape)
        "; work on it in parts");
 }
 
+[[noreturn, gnu::noinline]] void fail_type(const char* name, const Runtime& runtime, DType dtype) {
+  fail(ErrorCode::Unsupported, name, ": '", runtime.backend().info().name, "' has no ", dtype,
+       "; use a 32-bit type, or another device");
+}
+
+inline void check_type(const char* name, const Runtime& runtime, DType dtype) {
+  if (!runtime.limits().has(dtype)) fail_type(name, runtime, dtype);
+}
+
+[[gnu::noinline]] void inherit_faults(const Tensor& result, std::span<const Argument> arguments) {
+  SharedFaults& faults = Access::unshared_value(result).faults;
+  for (const Argument& argument : arguments) {
+    if (argument.value != nullptr) faults = merge(faults, argument.value->faults);
+  }
+}
+
 }  // namespace
 
 void Window::append(Op op, Value& result, std::span<const Argument> arguments,
@@ -168,6 +184,7 @@ void check_fits(const char* name, const Runtime& runtime, const ValueType& type)
 [[gnu::flatten]] Tensor record(const char* name, Runtime& runtime, Op op, DType dtype, const Shape& shape,
                                std::span<const Argument> arguments,
                                std::span<const std::int64_t> attributes) {
+  check_type(name, runtime, dtype);
   ValueType type = checked_type(name, dtype, shape);
   // A view needs no memory, but for a reshape that strides cannot express.
   const bool view = info(op).op_class == OpClass::View;
@@ -175,19 +192,26 @@ void check_fits(const char* name, const Runtime& runtime, const ValueType& type)
   if (!view || (op == Op::Reshape && !type.uniform)) check_fits(name, runtime, type);
 
   Stream& stream = runtime.streams().current();
+  bool checked = false;
   for (const Argument& argument : arguments) {
     const Value* value = argument.value;
-    if (value == nullptr || value->home == &stream) continue;
+    if (value == nullptr) continue;
+    checked |= value->faults != nullptr;
+    if (value->home == &stream) continue;
     if (value->runtime != &runtime) fail_devices(name, runtime, *value->runtime);
     // Before taking our own lock: two threads that need each other's results would deadlock.
     value->home->materialize(*value);
   }
-  return Access::adopt(type.size == 0 ? stream.adopt(type, nullptr)
-                                      : stream.record(op, type, arguments, attributes));
+  Tensor result = Access::adopt(type.size == 0 ? stream.adopt(type, nullptr)
+                                               : stream.record(op, type, arguments, attributes));
+  // A witness is itself part of a check, and a chain of those would grow without end.
+  if (checked && op != Op::Witness) inherit_faults(result, arguments);
+  return result;
 }
 
 Tensor upload(const char* name, Runtime& runtime, DType dtype, const Shape& shape,
               std::span<const std::byte> bytes) {
+  check_type(name, runtime, dtype);
   const ValueType type = checked_type(name, dtype, shape);
   if (std::ssize(bytes) != type.size * info(dtype).bytes) {
     fail(ErrorCode::InvalidArgument, name, ": ", bytes.size() / itemsize(dtype),

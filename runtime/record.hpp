@@ -22,7 +22,8 @@ struct Argument {
 /// nothing; otherwise no argument may be empty.
 ///
 /// The caller has checked the op table's rules. This checks what all operations share, and names `name` if
-/// it throws: no length is negative, the result fits the device, and every tensor lives on `runtime`.
+/// it throws: no length is negative, the device has the type and room for the result, and every tensor lives
+/// on `runtime`.
 Tensor record(const char* name, Runtime& runtime, Op op, DType dtype, const Shape& shape,
               std::span<const Argument> arguments, std::span<const std::int64_t> attributes = {});
 

@@ -50,6 +50,9 @@ void Stream::cut() {
 
 void Stream::recycle(Value& value) noexcept {
   std::shared_ptr<Runtime> last;  // outlives the lock, which is part of what it may destroy
+  if (value.faults != nullptr) [[unlikely]] {
+    value.faults.reset();  // before the lock: it holds tensors
+  }
   const std::scoped_lock lock(mutex_);
   if (value.pending.load(std::memory_order_relaxed)) {
     window_.forget(value.slot);

@@ -53,6 +53,7 @@ void Tensor::copy_to(std::span<std::byte> bytes) const {
     fail(ErrorCode::InvalidArgument, "copy_to: ", value.dtype, value.shape, " takes ",
          value.size * element_bytes, " bytes, not ", bytes.size());
   }
+  if (value.faults != nullptr) raise_faults(*value.faults);
   if (value.size == 0) return;
 
   value.home->materialize(value);

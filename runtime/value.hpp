@@ -7,6 +7,7 @@
 
 #include "ir/diagnostics.hpp"
 #include "ir/shape.hpp"
+#include "runtime/faults.hpp"
 #include "vkfuse/tensor.hpp"
 
 namespace vkfuse::detail {
@@ -33,6 +34,7 @@ struct Value : ValueType {
   std::uint32_t slot = 0;      ///< In the window, while pending.
   Storage* storage = nullptr;  ///< Counted. Null for an empty tensor.
   Layout layout;
+  SharedFaults faults;  ///< Null for most. Set before any other thread can see the value.
 
   Value* next_free = nullptr;
 };
@@ -47,6 +49,8 @@ struct Access {
     }
     return *tensor.value_;
   }
+  /// Of a tensor that has just been made.
+  static Value& unshared_value(const Tensor& tensor) noexcept { return *tensor.value_; }
   static Tensor adopt(Value* value) noexcept { return Tensor(value); }
 
   static Runtime& runtime(const Device& device) noexcept { return *device.runtime_; }

@@ -21,9 +21,11 @@ DeviceLimits limits_for(Emulate emulate) {
   limits.ieee_divide_sqrt = limits.cpu;
   limits.runs = limits.cpu;
   limits.int64 = true;
+  limits.float64 = true;
   limits.device_addresses = true;
   limits.readable_slack = 256;
   limits.preserves_nan_float32 = true;
+  limits.preserves_nan_float64 = true;
   return limits;
 }
 

@@ -192,7 +192,11 @@ class ReferenceBackend final : public Backend {
 
   DeviceInfo info_{
       .name = "reference", .driver = "the host, in double precision", .type = DeviceType::Reference};
-  DeviceLimits limits_{.cpu = true, .max_binding_bytes = kMaxBytes, .max_tensor_bytes = kMaxBytes};
+  DeviceLimits limits_{.cpu = true,
+                       .max_binding_bytes = kMaxBytes,
+                       .max_tensor_bytes = kMaxBytes,
+                       .int64 = true,
+                       .float64 = true};
 };
 
 }  // namespace

@@ -86,7 +86,7 @@ void CommandList::append(const CompiledStep& step, std::span<Storage* const> buf
   words_.insert(words_.end(), shader.parameters.begin(), shader.parameters.end());
   const std::span words = std::span(words_).last(shader.parameters.size());
   for (const Shader::Patch& patch : shader.scalars) {
-    words[at(patch.word)] = static_cast<std::uint32_t>(scalars[at(patch.source)]);
+    words[at(patch.word)] = static_cast<std::uint32_t>(scalars[at(patch.source)] >> (patch.high ? 32U : 0U));
   }
   for (const Shader::Patch& patch : shader.addresses) {
     const Range& range = range_of(step.bindings[at(patch.source)]);

@@ -13,6 +13,7 @@ VkDevice create_device(const Instance& instance, const PhysicalDevice& physical)
   // Not robustBufferAccess: it slows every access, and kernels are verified to stay inside their buffers.
   auto features = structure<VkPhysicalDeviceFeatures2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
   features.features.shaderInt64 = static_cast<VkBool32>(wanted.limits.int64);
+  features.features.shaderFloat64 = static_cast<VkBool32>(wanted.limits.float64);
   auto features12 =
       structure<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
   features12.timelineSemaphore = VK_TRUE;

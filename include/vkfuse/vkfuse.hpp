@@ -9,6 +9,7 @@
 #include "vkfuse/elementwise.hpp"   // IWYU pragma: export
 #include "vkfuse/error.hpp"         // IWYU pragma: export
 #include "vkfuse/explain.hpp"       // IWYU pragma: export
+#include "vkfuse/float16.hpp"       // IWYU pragma: export
 #include "vkfuse/log.hpp"           // IWYU pragma: export
 #include "vkfuse/manipulation.hpp"  // IWYU pragma: export
 #include "vkfuse/operators.hpp"     // IWYU pragma: export

@@ -18,6 +18,7 @@ enum class ErrorCode : std::uint8_t {
   OutOfMemory,      ///< The device or the memory budget is full. The device stays usable.
   DeviceLost,       ///< The driver reset the device. Open a new one.
   Internal,         ///< A fault in vkfuse or in the driver.
+  Io,               ///< A file that cannot be opened, read or written, or that is damaged.
 };
 
 /// What every vkfuse failure throws. The message names the operation and the values at fault.

@@ -4,16 +4,21 @@
 
 #include "vkfuse/axes.hpp"          // IWYU pragma: export
 #include "vkfuse/creation.hpp"      // IWYU pragma: export
+#include "vkfuse/cumulative.hpp"    // IWYU pragma: export
 #include "vkfuse/device.hpp"        // IWYU pragma: export
 #include "vkfuse/dtype.hpp"         // IWYU pragma: export
 #include "vkfuse/elementwise.hpp"   // IWYU pragma: export
 #include "vkfuse/error.hpp"         // IWYU pragma: export
 #include "vkfuse/explain.hpp"       // IWYU pragma: export
 #include "vkfuse/float16.hpp"       // IWYU pragma: export
+#include "vkfuse/indexing.hpp"      // IWYU pragma: export
 #include "vkfuse/log.hpp"           // IWYU pragma: export
 #include "vkfuse/manipulation.hpp"  // IWYU pragma: export
 #include "vkfuse/operators.hpp"     // IWYU pragma: export
 #include "vkfuse/scalar.hpp"        // IWYU pragma: export
+#include "vkfuse/searching.hpp"     // IWYU pragma: export
+#include "vkfuse/sets.hpp"          // IWYU pragma: export
 #include "vkfuse/shape.hpp"         // IWYU pragma: export
+#include "vkfuse/sorting.hpp"       // IWYU pragma: export
 #include "vkfuse/statistics.hpp"    // IWYU pragma: export
 #include "vkfuse/tensor.hpp"        // IWYU pragma: export

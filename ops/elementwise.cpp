@@ -3,6 +3,7 @@
 #include "vkfuse/elementwise.hpp"
 
 #include "ops/apply.hpp"
+#include "vkfuse/data_types.hpp"
 
 namespace vkfuse {
 

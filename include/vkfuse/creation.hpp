@@ -134,4 +134,32 @@ VKFUSE_API Tensor eye(std::int64_t n_rows, std::int64_t n_cols, const EyeOptions
 /// A square `eye`.
 VKFUSE_API Tensor eye(std::int64_t n_rows, const EyeOptions& options = {});
 
+/// The keyword arguments of `tril` and `triu`.
+struct TriangleOptions {
+  std::int64_t k = 0;  ///< The last diagonal that is kept: above the main one if positive.
+};
+
+/// The matrices in the last two axes of `x`, with zeros above a diagonal.
+VKFUSE_API Tensor tril(const Tensor& x, const TriangleOptions& options = {});
+/// The matrices in the last two axes of `x`, with zeros below a diagonal.
+VKFUSE_API Tensor triu(const Tensor& x, const TriangleOptions& options = {});
+
+/// The order of a grid's axes.
+enum class GridIndexing : std::uint8_t {
+  XY,  ///< Cartesian: the first vector runs along axis 1, and the second along axis 0.
+  IJ,  ///< As in a matrix: vector `k` runs along axis `k`.
+};
+
+/// The keyword arguments of `meshgrid`.
+struct MeshgridOptions {
+  GridIndexing indexing = GridIndexing::XY;
+};
+
+/// Each vector, in its own type, repeated over the grid that they span together.
+VKFUSE_API std::vector<Tensor> meshgrid(std::span<const Tensor> arrays, const MeshgridOptions& options = {});
+inline std::vector<Tensor> meshgrid(std::initializer_list<Tensor> arrays,
+                                    const MeshgridOptions& options = {}) {
+  return meshgrid(std::span(arrays.begin(), arrays.size()), options);
+}
+
 }  // namespace vkfuse

@@ -19,6 +19,8 @@ inline Tensor operator%(TensorOrScalar x1, TensorOrScalar x2) { return remainder
 inline Tensor operator&(TensorOrScalar x1, TensorOrScalar x2) { return bitwise_and(x1, x2); }
 inline Tensor operator|(TensorOrScalar x1, TensorOrScalar x2) { return bitwise_or(x1, x2); }
 inline Tensor operator^(TensorOrScalar x1, TensorOrScalar x2) { return bitwise_xor(x1, x2); }
+inline Tensor operator<<(TensorOrScalar x1, TensorOrScalar x2) { return bitwise_left_shift(x1, x2); }
+inline Tensor operator>>(TensorOrScalar x1, TensorOrScalar x2) { return bitwise_right_shift(x1, x2); }
 
 /// Comparisons give a tensor of bool, with an answer for each element.
 inline Tensor operator==(TensorOrScalar x1, TensorOrScalar x2) { return equal(x1, x2); }
@@ -37,5 +39,7 @@ VKFUSE_API Tensor& operator%=(Tensor& x1, TensorOrScalar x2);
 VKFUSE_API Tensor& operator&=(Tensor& x1, TensorOrScalar x2);
 VKFUSE_API Tensor& operator|=(Tensor& x1, TensorOrScalar x2);
 VKFUSE_API Tensor& operator^=(Tensor& x1, TensorOrScalar x2);
+VKFUSE_API Tensor& operator<<=(Tensor& x1, TensorOrScalar x2);
+VKFUSE_API Tensor& operator>>=(Tensor& x1, TensorOrScalar x2);
 
 }  // namespace vkfuse

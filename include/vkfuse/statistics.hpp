@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "vkfuse/axes.hpp"
@@ -10,13 +11,14 @@ namespace vkfuse {
 
 /// The keyword arguments of most reductions.
 struct ReduceOptions {
-  bool keepdims =
-      false;  ///< Keep the reduced axes, with length one, so that the result broadcasts against `x`.
+  /// Keep the reduced axes, with length one, so that the result broadcasts against `x`.
+  bool keepdims = false;
 };
 
 /// The keyword arguments of `sum` and `prod`.
 struct SumOptions {
-  /// What `x` is cast to first, and the result's type. Default: that of `x`, but int32 for bool and uint8.
+  /// What `x` is cast to first, and the result's type. Default: that of `x`, but int32 for bool and
+  /// narrower signed integers, and uint32 for narrower unsigned ones.
   std::optional<DType> dtype = std::nullopt;
   bool keepdims = false;
 };
@@ -48,9 +50,24 @@ VKFUSE_API Tensor any(const Tensor& x, const Axes& axes = Axes::all(), const Red
 /// Whether every element over `axes` is nonzero.
 VKFUSE_API Tensor all(const Tensor& x, const Axes& axes = Axes::all(), const ReduceOptions& options = {});
 
+/// How many elements over `axes` are nonzero, as int32.
+VKFUSE_API Tensor count_nonzero(const Tensor& x, const Axes& axes = Axes::all(),
+                                const ReduceOptions& options = {});
+
 /// The int32 position of the first NaN, or else the first greatest element, row-major over `axes`.
 VKFUSE_API Tensor argmax(const Tensor& x, const Axes& axes = Axes::all(), const ReduceOptions& options = {});
 /// The int32 position of the first NaN, or else the first least element, row-major over `axes`.
 VKFUSE_API Tensor argmin(const Tensor& x, const Axes& axes = Axes::all(), const ReduceOptions& options = {});
+
+/// The keyword arguments of `diff`.
+struct DiffOptions {
+  std::int64_t axis = -1;
+  std::int64_t n = 1;                            ///< How many times differences are taken.
+  std::optional<Tensor> prepend = std::nullopt;  ///< Joined before `x` first, as by `concat`.
+  std::optional<Tensor> append = std::nullopt;   ///< Joined after it.
+};
+
+/// Each element along an axis less the one before it; for bools, whether the two differ.
+VKFUSE_API Tensor diff(const Tensor& x, const DiffOptions& options = {});
 
 }  // namespace vkfuse

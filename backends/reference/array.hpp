@@ -1,18 +1,28 @@
 #pragma once
 
-// Tensors in host memory. Floats are read as `double` and all other types as `Whole`.
+// Tensors in host memory. An element is read as one of three kinds of number, each of which holds it exactly.
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+#include <span>
 
 #include "ir/dtype.hpp"
 #include "ir/shape.hpp"
 
 namespace vkfuse::detail::reference {
 
-using Whole = std::int64_t;
+using Real = double;
+using Signed = std::int64_t;
+using Unsigned = std::uint64_t;  ///< Bools too.
+
+/// Calls `function` with a zero of the kind of number that `dtype` is read as.
+template <class Function>
+void with_number(DType dtype, Function function) {
+  if (info(dtype).kind == kFloat) return function(Real{});
+  if (info(dtype).kind == kSigned) return function(Signed{});
+  return function(Unsigned{});
+}
 
 /// Elements that something else owns.
 struct Array {
@@ -20,64 +30,44 @@ struct Array {
   Shape shape;
   Layout layout;
   std::byte* data = nullptr;
-
-  [[nodiscard]] bool is_real() const { return info(dtype).kind == kFloat; }
 };
+
+using Attributes = std::span<const std::int64_t>;
+
+/// One operation. Its result is dense and shares no memory with an operand.
+struct Step {
+  std::span<const Array> operands;
+  Attributes attributes;
+  Array result;
+};
+
+Array broadcast(const Array& x, const Shape& shape);
+/// `order` has, for each axis of the view, the axis of `x`.
+Array permute(const Array& x, Attributes order);
+/// The block of `x` that has this shape and starts at `first`, with its elements `steps` apart if given.
+Array block(const Array& x, const Shape& shape, Attributes first, Attributes steps = {});
+
+/// Copies the elements of `from` to `to`, each in its own row-major order. Their counts and sizes are equal.
+void copy(const Array& from, const Array& to);
 
 /// Visits the elements of an array in row-major order.
 class Cursor {
  public:
   explicit Cursor(const Array& array) : array_(array), offset_(array.layout.offset) {}
 
-  /// Reads an element and moves on.
+  /// Reads an element and moves on. `Number` is the kind that `with_number` gives.
   template <class Number>
-  Number read() {
-    switch (array_.dtype) {
-      case DType::Bool:
-      case DType::UInt8: return static_cast<Number>(take<std::uint8_t>());
-      case DType::Int32: return static_cast<Number>(take<std::int32_t>());
-      case DType::Float32: return static_cast<Number>(take<float>());
-    }
-    return 0;
-  }
+  Number read();
 
-  /// Writes an element, rounded or wrapped to the array's type, and moves on. A real must fit an integer
+  /// Writes an element, rounded once or wrapped to the array's type, and moves on. A real must fit an integer
   /// type.
   template <class Number>
-  void write(Number number) {
-    switch (array_.dtype) {
-      case DType::Bool: return put<std::uint8_t>(number != 0 ? 1 : 0);
-      case DType::UInt8: return put(static_cast<std::uint8_t>(number));
-      case DType::Int32: return put(static_cast<std::int32_t>(number));
-      case DType::Float32: return put(static_cast<float>(number));
-    }
-  }
+  void write(Number number);
 
   /// The address of the current element; moves on.
-  std::byte* next(std::int64_t element_bytes) {
-    std::byte* const element = array_.data + (offset_ * element_bytes);
-    for (std::size_t axis = array_.shape.size(); axis-- > 0;) {
-      offset_ += array_.layout.strides[axis];
-      if (++index_[axis] < array_.shape[axis]) break;
-      offset_ -= index_[axis] * array_.layout.strides[axis];
-      index_[axis] = 0;
-    }
-    return element;
-  }
+  std::byte* next();
 
  private:
-  template <class T>
-  T take() {
-    T element;
-    std::memcpy(&element, next(sizeof(T)), sizeof(T));
-    return element;
-  }
-
-  template <class T>
-  void put(T element) {
-    std::memcpy(next(sizeof(T)), &element, sizeof(T));
-  }
-
   Array array_;
   std::int64_t offset_;
   std::array<std::int64_t, max_rank> index_{};

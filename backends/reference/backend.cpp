@@ -118,7 +118,7 @@ class Interpreter {
       result.shape = operands[0].shape = {};
       copy(operands[0], result);
     } else {
-      evaluate(operation.op, operands, trace_.attributes(operation), result);
+      evaluate(operation.op, {operands, trace_.attributes(operation), result});
     }
     for (const Operand operand : operands_of(operation)) {
       if (operand.source() == Operand::Source::Result && fates_[operand.slot()].last_reader == slot) {

@@ -1,5 +1,8 @@
 #include "tests/support/devices.hpp"
 
+#include "runtime/runtime.hpp"
+#include "runtime/value.hpp"
+
 namespace vkfuse::test {
 
 Device test_device() { return default_device(); }
@@ -17,6 +20,18 @@ Device reference_device() {
 Device null_device(DeviceOptions options) {
   options.name = "null";
   return Device::open(options);
+}
+
+bool has_type(DType dtype, const Device& device) {
+  return detail::Access::runtime(device).backend().limits().has(dtype);
+}
+
+std::vector<DType> types_of(const Device& device) {
+  std::vector<DType> types;
+  for (const detail::DTypeInfo& type : detail::kDTypes) {
+    if (has_type(type.dtype, device)) types.push_back(type.dtype);
+  }
+  return types;
 }
 
 }  // namespace vkfuse::test

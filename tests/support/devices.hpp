@@ -1,6 +1,9 @@
 #pragma once
 
+#include <vector>
+
 #include "vkfuse/device.hpp"
+#include "vkfuse/dtype.hpp"
 
 namespace vkfuse::test {
 
@@ -13,5 +16,10 @@ Device reference_device();
 
 /// A new device that plans and counts but runs nothing. Its statistics start from zero.
 Device null_device(DeviceOptions options = {});
+
+/// Only the 64-bit types may be missing.
+bool has_type(DType dtype, const Device& device = test_device());
+/// The types that a device has, in the order of `DType`.
+std::vector<DType> types_of(const Device& device = test_device());
 
 }  // namespace vkfuse::test

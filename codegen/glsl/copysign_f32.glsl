@@ -1,3 +1,3 @@
 float vf_copysign_f32(float x, float sign_source) {
-  return uintBitsToFloat((floatBitsToUint(x) & 0x7fffffffu) | (floatBitsToUint(sign_source) & 0x80000000u));
+  return intBitsToFloat(vf_magnitude_f32(x) | (floatBitsToInt(sign_source) & ~0x7fffffff));
 }

@@ -1,2 +1,2 @@
-// The exponent field: 127 more than the exponent of a normal number.
-int vf_exponent_f32(float x) { return vf_magnitude_f32(x) >> 23; }
+// The exponent field: that of a normal number's exponent, plus the bias.
+int vf_exponent_f32(float x) { return int(vf_magnitude_f32(x) >> 23); }

@@ -1,4 +1,4 @@
-// Works on magnitudes: drivers disagree on negative operands, and the most negative int over -1 must wrap.
+// Works on magnitudes: drivers disagree on negative operands, and the most negative integer over -1 must wrap.
 int vf_floor_divide_i32(int x, int y) {
   uint a = uint(mix(x, -x, x < 0));
   uint b = uint(mix(y, -y, y < 0));

@@ -3,5 +3,5 @@
 float vf_minimum_f32(float x, float y) {
   int low = min(floatBitsToInt(x), floatBitsToInt(y));
   int high = max(floatBitsToInt(x), floatBitsToInt(y));
-  return intBitsToFloat(mix(low, high, uint(high) > 0x7f800000u));
+  return intBitsToFloat(mix(low, high, uint(high) > uint(0x7f800000)));
 }

@@ -1,1 +1,1 @@
-float vf_nan_f32() { return intBitsToFloat(0x7fc00000); }
+float vf_nan_f32() { return intBitsToFloat(0x7f800000 | 0x7f800000 >> 1); }

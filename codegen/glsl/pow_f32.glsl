@@ -1,25 +1,21 @@
-// log2 of a positive normal number, as a 12-bit head and a tail, together good to about 2^-28.
+// log2 of a positive normal number, as a head and a tail, together good to 2^-28 or 2^-63.
 vec2 vf_pow_f32_log2(int bits) {
-  int e = (bits - 0x3f3504f3) >> 23;
+  int e = (bits - floatBitsToInt(float(0.70710677))) >> 23;
   precise float f = intBitsToFloat(bits - (e << 23)) - 1.0;
 
-  // ln(1 + f) = 2 atanh s, with s = f / (2 + f).
-  precise float inverse = 1.0 / (2.0 + f);
+  // 1 + f = (1 + s) / (1 - s), with s = f / (2 + f).
+  precise float divisor = 2.0 + f;
+  float inverse = vf_inverse_f32(divisor);
   precise float estimate = f * inverse;
-  float s_head = vf_head_f32(estimate);
+  float s_head = intBitsToFloat(floatBitsToInt(estimate) & (int(-1) << (23 - 11)));
   float f_head = vf_head_f32(f);
   precise float s_tail = (((f - 2.0 * s_head) - s_head * f_head) - s_head * (f - f_head)) * inverse;
-  precise float s = s_head + s_tail;
+  vec2 parts = vf_log2_ratio_f32(s_head, s_tail);
 
-  // Minimax in s^2 for the series after its first term, whose factor 2 / ln 2 comes in two parts.
-  precise float z = s * s;
-  precise float series = fma(fma(fma(0.33649081, z, 0.411927253), z, 0.577078819), z, 0.961796701) * z * s;
-  precise float exact = 2.884765625 * s_head;
-  precise float rest = (0.000624456792 * s_head + 2.88539004 * s_tail) + series;
-
-  precise float sum = float(e) + (exact + rest);
+  float whole = float(int(e));
+  precise float sum = whole + (parts.x + parts.y);
   float head = vf_head_f32(sum);
-  precise float tail = ((float(e) - head) + exact) + rest;
+  precise float tail = ((whole - head) + parts.x) + parts.y;
   return vec2(head, tail);
 }
 
@@ -30,41 +26,41 @@ float vf_pow_f32_exp2(float high, float low) {
   float r_head = vf_head_f32(r);
   precise float r_tail = ((high - k) - r_head) + low;
 
-  // Minimax for (2^r - 1 - r ln 2) / r^2. The factor ln 2 comes in two parts.
-  precise float p = fma(fma(1.51912891e-5, r, 0.000154555673), r, 0.00133338722);
-  p = fma(fma(fma(p, r, 0.00961807929), r, 0.055504106), r, 0.240226507);
+  // The factor ln 2 comes in two parts.
   precise float exact = 0.693115234375 * r_head;
-  precise float rest = (3.19461833e-5 * r_head + 0.693147182 * r_tail) + p * r * r;
+  precise float rest = float(3.1946184945309417232e-5lf) * r_head + float(0.69314718055994530942lf) * r_tail;
+  rest += vf_exp2_series_f32(r) * r * r;
   precise float sum = 1.0 + exact;
   precise float result = sum + (((1.0 - sum) + exact) + rest);
 
   // Where the clamp acts, `result` means nothing, but the exponent is out of range whatever it holds.
-  return vf_scale_f32(result, int(clamp(k, -1024.0, 1024.0)));
+  return vf_scale_f32(result, int(clamp(k, float(-8192), float(8192))));
 }
 
 // |x|^y, where neither is NaN and y is not 0.
 float vf_pow_f32_magnitude(float x, float y) {
-  // Past 2^40, every base but 1 has overflowed or underflowed; stopping there keeps the products finite.
-  float n = vf_copysign_f32(intBitsToFloat(min(vf_magnitude_f32(y), 0x53800000)), y);
+  // Past 2^70, every base but 1 has overflowed or underflowed; stopping there keeps the products finite.
+  float n = vf_copysign_f32(vf_cap_f32(y, vf_power_of_two_f32(70)), y);
   float n_head = vf_head_f32(n);
   vec2 logarithm = vf_pow_f32_log2(vf_magnitude_f32(x));
   precise float high = n_head * logarithm.x;
   precise float low = (n - n_head) * logarithm.x + n * logarithm.y;
-  float limit = mix(vf_infinity_f32(), 0.0, vf_isinf_f32(x) == vf_signbit_f32(y));
+  float limit = mix(vf_infinity_f32(), float(0), vf_isinf_f32(x) == vf_signbit_f32(y));
   return mix(vf_pow_f32_exp2(high, low), limit, vf_flushes_f32(x) || vf_isinf_f32(x));
 }
 
 float vf_pow_f32(float x, float y) {
   // The commonest exponent is usually the same in every invocation, so this branch skips the work.
-  if (floatBitsToInt(y) == 0x40000000) {
+  if (floatBitsToInt(y) == floatBitsToInt(float(2))) {
     precise float square = x * x;
     return square;
   }
   bool whole = floatBitsToInt(vf_trunc_f32(y)) == floatBitsToInt(y);
-  bool odd = whole && (int(mix(0.0, y, vf_magnitude_f32(y) < 0x4b800000)) & 1) != 0;  // From 2^24 on, all are even.
+  // From the cap on, every float is even.
+  bool odd = whole && (int(int(vf_cap_f32(y, vf_power_of_two_f32(23 + 1)))) & 1) != 0;
   bool complex = !whole && vf_signbit_f32(x) && vf_isfinite_f32(x) && !vf_flushes_f32(x);
 
-  float result = vf_copysign_f32(vf_pow_f32_magnitude(x, y), mix(1.0, x, odd));
+  float result = vf_negate_f32(vf_pow_f32_magnitude(x, y), odd && vf_signbit_f32(x));
   result = mix(result, vf_nan_f32(), complex || vf_isnan_f32(x) || vf_isnan_f32(y));
-  return mix(result, 1.0, vf_flushes_f32(y) || floatBitsToInt(x) == 0x3f800000);
+  return mix(result, float(1), vf_flushes_f32(y) || floatBitsToInt(x) == floatBitsToInt(float(1)));
 }

@@ -1,5 +1,5 @@
-// A number congruent to a * b modulo m, of magnitude about m / 2 at most; needs |a * b| <= 2^25 m. The estimated
-// quotient is off by a few dozen at most, so the remainder fits in 32 bits though the products wrap.
+// A number congruent to a * b modulo m, of magnitude about m / 2 at most, where |a * b| is at most 4 m^2. The
+// estimated quotient is off by a few dozen at most, so the remainder fits in an integer though the products wrap.
 int vf_remainder_f32_multiply(int a, int b, int m, float inverse) {
   precise float quotient = float(a) * float(b) * inverse;
   int r = a * b - int(quotient) * m;
@@ -7,16 +7,23 @@ int vf_remainder_f32_multiply(int a, int b, int m, float inverse) {
   return r - int(roundEven(excess)) * m;
 }
 
-// a * 2^d modulo m, in [0, m), for d < 256. Repeated squaring takes four steps, where long division needs a loop.
+// a * 2^d modulo m, in [0, m), for any difference d of exponents. Repeated squaring takes a few steps, where long
+// division needs a loop.
 int vf_remainder_f32_shifted(int a, int d, int m) {
-  precise float inverse = 1.0 / float(m);
-  int power = 1 << (d >> 4);
+  float inverse = vf_inverse_f32(float(m));
+#if 32 == 64
+  int power = int(1) << (d >> 6);
+  power = vf_remainder_f32_multiply(power, power << ((d >> 5) & 1), m, inverse);
+  power = vf_remainder_f32_multiply(power, power << ((d >> 4) & 1), m, inverse);
+#else
+  int power = int(1) << (d >> 4);
+#endif
   power = vf_remainder_f32_multiply(power, power << ((d >> 3) & 1), m, inverse);
   power = vf_remainder_f32_multiply(power, power << ((d >> 2) & 1), m, inverse);
   power = vf_remainder_f32_multiply(power, power << ((d >> 1) & 1), m, inverse);
   power = vf_remainder_f32_multiply(power, power << (d & 1), m, inverse);
   int r = vf_remainder_f32_multiply(a, power, m, inverse);
-  return r + (m & (r >> 31));
+  return r + (m & (r >> (32 - 1)));
 }
 
 // Python's %: exact, and with the sign of y. It is found on the significands, as integers.
@@ -25,7 +32,7 @@ float vf_remainder_f32(float x, float y) {
   int a = vf_significand_f32(x);
   int d = max(vf_exponent_f32(x) - vf_exponent_f32(y), 0);
   int r = vf_remainder_f32_shifted(mix(a, -a, opposite), d, vf_significand_f32(y));
-  float result = mix(vf_scale_f32(float(r), vf_exponent_f32(y) - 150), 0.0, r == 0);
+  float result = mix(vf_scale_f32(float(r), vf_exponent_f32(y) - (127 + 23)), float(0), r == 0);
 
   precise float wrapped = x + y;
   float smaller = mix(x, mix(wrapped, y, vf_isinf_f32(y)), opposite && vf_magnitude_f32(x) != 0);

@@ -1,2 +1,5 @@
-// The 24 significant bits of a normal number, as an integer.
-int vf_significand_f32(float x) { return (floatBitsToInt(x) & 0x007fffff) | 0x00800000; }
+// The significant bits of a normal number, as an integer.
+int vf_significand_f32(float x) {
+  const int one = int(1) << 23;
+  return (floatBitsToInt(x) & (one - 1)) | one;
+}

@@ -30,9 +30,25 @@ Tensor fill(const char* name, Runtime& runtime, const Shape& shape, Scalar value
   return record(name, runtime, Op::Broadcast, dtype, shape, {&argument, 1});
 }
 
+Tensor iota(const char* name, Runtime& runtime, const Shape& shape) {
+  return record(name, runtime, Op::Iota, DType::Int32, shape, {});
+}
+
+void require_same_device(const char* name, const Value& a, const Value& b) {
+  if (a.runtime != b.runtime) {
+    fail(ErrorCode::InvalidArgument, name,
+         ": the tensors are on different devices; make them with the same Device");
+  }
+}
+
 Tensor cast(const char* name, const Tensor& x, DType dtype) {
   const Value& value = Access::value(name, x);
   return value.dtype == dtype ? x : record_on(name, value, Op::Cast, dtype, value.shape);
+}
+
+Tensor bitcast(const char* name, const Tensor& x, DType dtype) {
+  const Value& value = Access::value(name, x);
+  return value.dtype == dtype ? x : record_on(name, value, Op::Bitcast, dtype, value.shape);
 }
 
 DType common_type(const char* name, TensorOrScalar x1, TensorOrScalar x2) {
@@ -43,6 +59,14 @@ DType common_type(const char* name, TensorOrScalar x1, TensorOrScalar x2) {
   const DType strong = tensor != nullptr ? tensor->dtype : default_type(ScalarAccess::scalar(x2));
   const Scalar weak = ScalarAccess::scalar(a != nullptr ? x2 : x1);
   return adopts(weak, strong) ? strong : default_type(weak);
+}
+
+const Value& some_tensor(const char* name, TensorOrScalar x1, TensorOrScalar x2) {
+  const Value* value = value_of(name, ScalarAccess::is_tensor(x1) ? x1 : x2);
+  if (value == nullptr) {
+    fail(ErrorCode::InvalidArgument, name, ": both operands are scalars; make one a tensor with asarray");
+  }
+  return *value;
 }
 
 Tensor unary(const char* name, Op op, const Tensor& x) {
@@ -62,10 +86,7 @@ Tensor binary(const char* name, Op op, TensorOrScalar x1, TensorOrScalar x2) {
 Tensor binary_as(const char* name, Op op, DType dtype, TensorOrScalar x1, TensorOrScalar x2) {
   const Value* a = value_of(name, x1);
   const Value* b = value_of(name, x2);
-  if (a == nullptr && b == nullptr) {
-    fail(ErrorCode::InvalidArgument, name, ": both operands are scalars; make one a tensor with asarray");
-  }
-  const Value& tensor = a != nullptr ? *a : *b;
+  const Value& tensor = some_tensor(name, x1, x2);
   const Shape shape =
       a != nullptr && b != nullptr ? broadcast_shapes(name, a->shape, b->shape) : tensor.shape;
   std::array<Tensor, 2> casts;

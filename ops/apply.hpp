@@ -25,6 +25,12 @@ constexpr DType type_of_result(Op op, DType working) {
 /// A tensor of `shape` whose every element is `value`.
 Tensor fill(const char* name, Runtime& runtime, const Shape& shape, Scalar value, DType dtype);
 
+/// Each element's row-major position, as int32.
+Tensor iota(const char* name, Runtime& runtime, const Shape& shape);
+
+/// Throws unless both are on one device. `record` checks that too, but only of the operands that it sees.
+void require_same_device(const char* name, const Value& a, const Value& b);
+
 /// Records a primitive whose only operand is `x`.
 inline Tensor record_on(const char* name, const Value& x, Op op, DType dtype, const Shape& shape,
                         std::span<const std::int64_t> attributes = {}) {
@@ -35,8 +41,14 @@ inline Tensor record_on(const char* name, const Value& x, Op op, DType dtype, co
 /// `x` in another type, or `x` itself.
 Tensor cast(const char* name, const Tensor& x, DType dtype);
 
+/// The bits of `x`, read as another numeric type of the same size.
+Tensor bitcast(const char* name, const Tensor& x, DType dtype);
+
 /// The type that two operands are promoted to; for two scalars, the higher of their default types.
 DType common_type(const char* name, TensorOrScalar x1, TensorOrScalar x2);
+
+/// The first of two operands that is a tensor. Throws if neither is.
+const Value& some_tensor(const char* name, TensorOrScalar x1, TensorOrScalar x2);
 
 /// An elementwise primitive of one operand. One that takes only floats turns other types to the default
 /// float.

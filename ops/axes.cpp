@@ -39,12 +39,28 @@ AxisMask resolve_axes(const char* name, const Axes& axes, std::size_t rank) {
   return mask;
 }
 
+AxisList list_axes(const char* name, const Axes& axes, std::size_t rank) {
+  if (axes.is_all()) return other_axes({}, rank);
+  resolve_axes(name, axes, rank);
+  AxisList list;
+  for (const std::int64_t axis : axes.listed()) list.push_back(resolve_axis(name, axis, rank));
+  return list;
+}
+
+AxisList other_axes(const AxisList& list, std::size_t rank) {
+  AxisList others;
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    if (std::ranges::count(list, axis) == 0) others.push_back(axis);
+  }
+  return others;
+}
+
 std::int64_t bounded_product(std::int64_t a, std::int64_t b) {
   constexpr std::int64_t kTooMany = kMaxElements + 1;
   return std::min(std::min(a, kTooMany) * std::min(b, kTooMany), kTooMany);
 }
 
-Shape broadcast_shapes(const char* name, const Shape& a, const Shape& b) {
+std::optional<Shape> try_broadcast(const Shape& a, const Shape& b) {
   Shape shape = a.size() >= b.size() ? a : b;
   const Shape& shorter = a.size() >= b.size() ? b : a;
   const std::size_t leading = shape.size() - shorter.size();
@@ -53,11 +69,24 @@ Shape broadcast_shapes(const char* name, const Shape& a, const Shape& b) {
     if (length == 1) {
       length = shorter[axis];
     } else if (shorter[axis] != 1 && shorter[axis] != length) {
-      fail(ErrorCode::InvalidArgument, name, ": shapes ", a, " and ", b,
-           " do not broadcast; from the last axis back, each pair of lengths must be equal or include a 1");
+      return std::nullopt;
     }
   }
   return shape;
+}
+
+Shape broadcast_shapes(const char* name, const Shape& a, const Shape& b) {
+  const std::optional<Shape> shape = try_broadcast(a, b);
+  if (!shape) {
+    fail(ErrorCode::InvalidArgument, name, ": shapes ", a, " and ", b,
+         " do not broadcast; from the last axis back, each pair of lengths must be equal or include a 1");
+  }
+  return *shape;
+}
+
+bool broadcasts_to(const Shape& from, const Shape& to) {
+  const auto stretches = [](std::int64_t a, std::int64_t b) { return a == 1 || a == b; };
+  return from.size() <= to.size() && std::equal(from.begin(), from.end(), to.end() - from.size(), stretches);
 }
 
 std::string describe(const Axes& axes) {

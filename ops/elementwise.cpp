@@ -1,9 +1,8 @@
-// Casts, arithmetic and the functions of one element.
+// The elementwise operations that keep the kind of their operands, and division.
 
 #include "vkfuse/elementwise.hpp"
 
 #include "ops/apply.hpp"
-#include "vkfuse/data_types.hpp"
 
 namespace vkfuse {
 
@@ -11,10 +10,13 @@ using namespace detail;
 
 namespace {
 
+Tensor unchanged(const char* name, const Tensor& x) {
+  require_kind(name, Access::value(name, x).dtype, kNumeric);
+  return x;
+}
+
 Tensor to_whole(const char* name, Op op, const Tensor& x) {
-  const DType dtype = Access::value(name, x).dtype;
-  require_kind(name, dtype, kNumeric);
-  return is_kind(dtype, kFloat) ? unary(name, op, x) : x;
+  return is_kind(Access::value(name, x).dtype, kFloat) ? unary(name, op, x) : unchanged(name, x);
 }
 
 /// Applies one bound of `clip`. An integer that lies beyond the type's range on side `idle` binds nothing.
@@ -33,11 +35,6 @@ Tensor clip_to(Op op, const Tensor& x, TensorOrScalar bound, Fit idle) {
 
 }  // namespace
 
-DType result_type(DType a, DType b) { return promote("result_type", a, b); }
-DType result_type(TensorOrScalar x1, TensorOrScalar x2) { return common_type("result_type", x1, x2); }
-
-Tensor astype(const Tensor& x, DType dtype) { return cast("astype", x, dtype); }
-
 Tensor add(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Add>("add", x1, x2); }
 Tensor subtract(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Subtract>("subtract", x1, x2); }
 Tensor multiply(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Multiply>("multiply", x1, x2); }
@@ -53,10 +50,6 @@ Tensor minimum(TensorOrScalar x1, TensorOrScalar x2) { return binary<Op::Minimum
 Tensor negative(const Tensor& x) { return unary("negative", Op::Negative, x); }
 Tensor abs(const Tensor& x) { return unary("abs", Op::Abs, x); }
 Tensor sign(const Tensor& x) { return unary("sign", Op::Sign, x); }
-Tensor sqrt(const Tensor& x) { return unary("sqrt", Op::Sqrt, x); }
-Tensor exp(const Tensor& x) { return unary("exp", Op::Exp, x); }
-Tensor log(const Tensor& x) { return unary("log", Op::Log, x); }
-Tensor tanh(const Tensor& x) { return unary("tanh", Op::Tanh, x); }
 
 Tensor floor(const Tensor& x) { return to_whole("floor", Op::Floor, x); }
 Tensor ceil(const Tensor& x) { return to_whole("ceil", Op::Ceil, x); }
@@ -66,10 +59,9 @@ Tensor round(const Tensor& x) { return to_whole("round", Op::Round, x); }
 Tensor square(const Tensor& x) { return binary<Op::Multiply>("square", x, x); }
 Tensor reciprocal(const Tensor& x) { return binary<Op::Divide>("reciprocal", 1, x); }
 
-Tensor positive(const Tensor& x) {
-  require_kind("positive", Access::value("positive", x).dtype, kNumeric);
-  return x;
-}
+Tensor positive(const Tensor& x) { return unchanged("positive", x); }
+Tensor real(const Tensor& x) { return unchanged("real", x); }
+Tensor conj(const Tensor& x) { return unchanged("conj", x); }
 
 Tensor bitwise_and(TensorOrScalar x1, TensorOrScalar x2) {
   return binary<Op::BitwiseAnd>("bitwise_and", x1, x2);
@@ -79,6 +71,12 @@ Tensor bitwise_or(TensorOrScalar x1, TensorOrScalar x2) {
 }
 Tensor bitwise_xor(TensorOrScalar x1, TensorOrScalar x2) {
   return binary<Op::BitwiseXor>("bitwise_xor", x1, x2);
+}
+Tensor bitwise_left_shift(TensorOrScalar x1, TensorOrScalar x2) {
+  return binary<Op::LeftShift>("bitwise_left_shift", x1, x2);
+}
+Tensor bitwise_right_shift(TensorOrScalar x1, TensorOrScalar x2) {
+  return binary<Op::RightShift>("bitwise_right_shift", x1, x2);
 }
 Tensor bitwise_invert(const Tensor& x) { return unary("bitwise_invert", Op::BitwiseInvert, x); }
 

@@ -43,10 +43,12 @@ bool equal_but_for(std::size_t axis, Shape a, const Shape& b) {
   return a == b;
 }
 
-Tensor join(const char* name, std::span<const Tensor> arrays, std::int64_t along) {
+}  // namespace
+
+Tensor detail::joined(const char* name, std::span<const Tensor> arrays, std::int64_t along) {
   const Value& first = first_of(name, arrays);
   const std::size_t axis = resolve_axis(name, along, first.shape.size());
-  DType dtype = first.dtype;
+  absl::InlinedVector<DType, 8> dtypes;
   Shape shape = first.shape;
   shape[axis] = 0;
   Parts parts;
@@ -56,18 +58,14 @@ Tensor join(const char* name, std::span<const Tensor> arrays, std::int64_t along
       fail(ErrorCode::InvalidArgument, name, ": shapes ", first.shape, " and ", value.shape,
            " may differ only on axis ", axis);
     }
-    // The runtime checks this too, but never sees the empty ones.
-    if (value.runtime != first.runtime) {
-      fail(ErrorCode::InvalidArgument, name, ": the tensors are on different devices");
-    }
-    dtype = promote(name, dtype, value.dtype);
+    require_same_device(name, first, value);
+    dtypes.push_back(value.dtype);
     shape[axis] += value.shape[axis];
     if (value.size != 0) parts.push_back(array);
   }
+  const DType dtype = promote(name, dtypes);
   return parts.empty() ? fill(name, *first.runtime, shape, 0, dtype) : join_tree(name, parts, axis, dtype);
 }
-
-}  // namespace
 
 Tensor pad(const Tensor& x, std::span<const PadWidth> pad_width, const PadOptions& options) {
   const Value& value = Access::value("pad", x);
@@ -95,12 +93,12 @@ Tensor pad(const Tensor& x, std::span<const PadWidth> pad_width, const PadOption
 }
 
 Tensor concat(std::span<const Tensor> arrays, std::optional<std::int64_t> axis) {
-  if (axis) return join("concat", arrays, *axis);
+  if (axis) return joined("concat", arrays, *axis);
   Parts flat;
   for (const Tensor& array : arrays) {
     flat.push_back(reshaped("concat", array, {Access::value("concat", array).size}));
   }
-  return join("concat", flat, 0);
+  return joined("concat", flat, 0);
 }
 
 Tensor stack(std::span<const Tensor> arrays, std::int64_t axis) {
@@ -112,7 +110,7 @@ Tensor stack(std::span<const Tensor> arrays, std::int64_t axis) {
     }
     layers.push_back(with_new_axis("stack", array, axis));
   }
-  return join("stack", layers, axis);
+  return joined("stack", layers, axis);
 }
 
 }  // namespace vkfuse

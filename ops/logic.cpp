@@ -1,5 +1,6 @@
 // The elementwise operations that give bool.
 
+#include <algorithm>
 #include <limits>
 
 #include "ops/apply.hpp"
@@ -13,6 +14,10 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+constexpr bool answer_if_unequal(Op op, bool first_is_less) {
+  return op == Op::NotEqual || (op != Op::Equal && first_is_less);
+}
+
 /// Compares integers with an integer scalar, which unlike arithmetic must also work outside their range.
 Tensor compare_integers(const char* name, Op op, const Tensor& x, Scalar scalar, bool scalar_first) {
   // Narrow types are always widened, so that a scalar which leaves their range needs no other kernel.
@@ -22,9 +27,22 @@ Tensor compare_integers(const char* name, Op op, const Tensor& x, Scalar scalar,
   if (side == Fit::Within) {
     return scalar_first ? binary_as(name, op, dtype, scalar, x) : binary_as(name, op, dtype, x, scalar);
   }
-  const bool first_is_less = scalar_first == (side == Fit::Below);
-  const bool answer = op == Op::NotEqual || (op != Op::Equal && first_is_less);
+  const bool answer = answer_if_unequal(op, scalar_first == (side == Fit::Below));
   return fill(name, *value.runtime, value.shape, answer, DType::Bool);
+}
+
+/// Whether `a` is unsigned and `b` signed, and their common type would be wider than 32 bits and than both.
+bool signs_clash(DType a, DType b) {
+  return is_kind(a, kUnsigned) && is_kind(b, kSigned) &&
+         info(a).bytes >= std::max(info(b).bytes, info(kDefaultInteger).bytes);
+}
+
+/// Compares such integers in the unsigned type, which holds all that are not negative.
+Tensor compare_across_signs(const char* name, Op op, const Tensor& x1, const Tensor& x2) {
+  const bool signed_first = is_kind(x1.dtype(), kSigned);
+  const Tensor plain = binary_as(name, op, (signed_first ? x2 : x1).dtype(), x1, x2);
+  return select(name, binary(name, Op::Less, signed_first ? x1 : x2, 0), answer_if_unequal(op, signed_first),
+                plain);
 }
 
 template <Op Primitive>
@@ -36,6 +54,12 @@ template <Op Primitive>
     const Scalar scalar = ScalarAccess::scalar(a != nullptr ? x2 : x1);
     if (!is_real(scalar) && !is_kind(Access::value(name, tensor).dtype, kFloat)) {
       return compare_integers(name, Primitive, tensor, scalar, a == nullptr);
+    }
+  } else if (a != nullptr) {
+    const DType first = Access::value(name, *a).dtype;
+    const DType second = Access::value(name, *b).dtype;
+    if (first != second && (signs_clash(first, second) || signs_clash(second, first))) {
+      return compare_across_signs(name, Primitive, *a, *b);
     }
   }
   return binary<Primitive>(name, x1, x2);

@@ -36,5 +36,7 @@ Tensor& operator%=(Tensor& x1, TensorOrScalar x2) { return assign<Op::Remainder>
 Tensor& operator&=(Tensor& x1, TensorOrScalar x2) { return assign<Op::BitwiseAnd>("operator&=", x1, x2); }
 Tensor& operator|=(Tensor& x1, TensorOrScalar x2) { return assign<Op::BitwiseOr>("operator|=", x1, x2); }
 Tensor& operator^=(Tensor& x1, TensorOrScalar x2) { return assign<Op::BitwiseXor>("operator^=", x1, x2); }
+Tensor& operator<<=(Tensor& x1, TensorOrScalar x2) { return assign<Op::LeftShift>("operator<<=", x1, x2); }
+Tensor& operator>>=(Tensor& x1, TensorOrScalar x2) { return assign<Op::RightShift>("operator>>=", x1, x2); }
 
 }  // namespace vkfuse

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "ir/text.hpp"
+#include "ops/views.hpp"
 #include "runtime/value.hpp"
-#include "vkfuse/manipulation.hpp"
 
 namespace vkfuse {
 namespace {
@@ -35,11 +35,9 @@ Tensor shown_part(const Tensor& tensor) {
   Tensor shown = tensor;
   for (std::size_t axis = 0; axis < tensor.ndim(); ++axis) {
     if (!is_shortened(tensor, axis)) continue;
-    std::vector<Slice> head(axis + 1);
-    std::vector<Slice> tail(axis + 1);
-    head.back().stop = kEdge;
-    tail.back().start = -kEdge;
-    shown = concat({slice(shown, head), slice(shown, tail)}, static_cast<std::int64_t>(axis));
+    const std::array ends = {detail::sliced_along("to_string", shown, axis, {.stop = kEdge}),
+                             detail::sliced_along("to_string", shown, axis, {.start = -kEdge})};
+    shown = detail::joined("to_string", ends, static_cast<std::int64_t>(axis));
   }
   return shown;
 }
@@ -85,8 +83,12 @@ Cells format(const std::vector<T>& values) {
   const bool scientific = needs_exponent(values);
   const std::chars_format style = scientific ? std::chars_format::scientific : std::chars_format::fixed;
   std::size_t decimals = 0;
+  std::size_t exponent = 0;
   for (const T value : values) {
-    if (std::isfinite(value)) decimals = std::max(decimals, digits(value, style).decimals.size());
+    if (!std::isfinite(value)) continue;
+    const Digits parts = digits(value, style);
+    decimals = std::max(decimals, parts.decimals.size());
+    exponent = std::max(exponent, parts.exponent.size());
   }
   Cells cells;
   for (const T value : values) {
@@ -97,6 +99,7 @@ Cells format(const std::vector<T>& values) {
     } else {
       Digits parts = digits(value, style);
       parts.decimals.resize(decimals, scientific ? '0' : ' ');
+      if (scientific) parts.exponent.insert(2, exponent - parts.exponent.size(), '0');  // after "e+"
       cells.push_back(detail::cat(parts.whole, ".", parts.decimals, parts.exponent));
     }
   }
@@ -116,14 +119,42 @@ Cells format(const std::vector<T>& values) {
   return cells;
 }
 
+/// For each 16-bit float, the number with the fewest digits that rounds to it.
+template <class Half>
+std::vector<double> shortest_decimals(const std::vector<Half>& values) {
+  std::vector<double> decimals;
+  for (const Half value : values) {
+    double decimal = value;
+    for (int places = 0; std::isfinite(decimal); ++places) {
+      std::array<char, 32> text{};
+      const char* last = std::to_chars(text.data(), text.data() + text.size(), static_cast<double>(value),
+                                       std::chars_format::scientific, places)
+                             .ptr;
+      std::from_chars(text.data(), last, decimal);
+      if (Half(decimal).bits == value.bits) break;
+    }
+    decimals.push_back(decimal);
+  }
+  return decimals;
+}
+
 /// The text of each element, all of one width.
 Cells read_cells(const Tensor& tensor) {
   Cells cells;
   switch (tensor.dtype()) {
     case DType::Bool: cells = format(tensor.to_vector<bool>()); break;
-    case DType::UInt8: cells = format(tensor.to_vector<std::uint8_t>()); break;
+    case DType::Int8: cells = format(tensor.to_vector<std::int8_t>()); break;
+    case DType::Int16: cells = format(tensor.to_vector<std::int16_t>()); break;
     case DType::Int32: cells = format(tensor.to_vector<std::int32_t>()); break;
+    case DType::Int64: cells = format(tensor.to_vector<std::int64_t>()); break;
+    case DType::UInt8: cells = format(tensor.to_vector<std::uint8_t>()); break;
+    case DType::UInt16: cells = format(tensor.to_vector<std::uint16_t>()); break;
+    case DType::UInt32: cells = format(tensor.to_vector<std::uint32_t>()); break;
+    case DType::UInt64: cells = format(tensor.to_vector<std::uint64_t>()); break;
+    case DType::Float16: cells = format(shortest_decimals(tensor.to_vector<Float16>())); break;
+    case DType::BFloat16: cells = format(shortest_decimals(tensor.to_vector<BFloat16>())); break;
     case DType::Float32: cells = format(tensor.to_vector<float>()); break;
+    case DType::Float64: cells = format(tensor.to_vector<double>()); break;
   }
   const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
   for (std::string& cell : cells) cell.insert(0, width - cell.size(), ' ');

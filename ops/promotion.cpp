@@ -34,15 +34,28 @@ std::optional<DType> promote_distinct(const DTypeInfo& low, const DTypeInfo& hig
 
 }  // namespace
 
-DType promote(const char* name, DType a, DType b) {
+std::optional<DType> try_promote(DType a, DType b) {
   if (a == b) return a;
-  const std::optional<DType> common =
-      info(a).kind <= info(b).kind ? promote_distinct(info(a), info(b)) : promote_distinct(info(b), info(a));
+  return info(a).kind <= info(b).kind ? promote_distinct(info(a), info(b))
+                                      : promote_distinct(info(b), info(a));
+}
+
+DType promote(const char* name, DType a, DType b) {
+  const std::optional<DType> common = try_promote(a, b);
   if (!common) {
     fail(ErrorCode::InvalidType, name, ": no type holds both ", a, " and ", b, "; convert one with astype");
   }
   return *common;
 }
+
+DType promote(const char* name, std::span<const DType> dtypes) {
+  // From the highest kind: beside a float, the integers need no common type of their own.
+  DType common = std::ranges::max(dtypes, {}, [](DType dtype) { return info(dtype).kind; });
+  for (const DType dtype : dtypes) common = promote(name, common, dtype);
+  return common;
+}
+
+DType integer_type(Kind kind, int bytes) { return narrowest(kind, bytes).value(); }
 
 DType accumulator_type(DType dtype) {
   constexpr int kBytes = info(kDefaultInteger).bytes;

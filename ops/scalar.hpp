@@ -3,10 +3,12 @@
 // Weak scalars: what they hold, which types they adopt, and their conversion on the host.
 
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <limits>
 #include <string>
 
+#include "absl/numeric/int128.h"
 #include "ops/promotion.hpp"
 #include "runtime/record.hpp"
 #include "vkfuse/scalar.hpp"
@@ -44,11 +46,22 @@ inline bool adopts(Scalar scalar, DType dtype) {
   return dtype != DType::Bool || ScalarAccess::holds(scalar) == Holds::Bool;
 }
 
-inline double to_double(Scalar scalar) {
+/// The nearest `float` or `double`, after one rounding.
+template <std::floating_point T>
+T to_real(Scalar scalar) {
   const std::uint64_t bits = ScalarAccess::bits(scalar);
-  if (is_real(scalar)) return std::bit_cast<double>(bits);
-  if (ScalarAccess::holds(scalar) == Holds::Unsigned) return static_cast<double>(bits);
-  return static_cast<double>(static_cast<std::int64_t>(bits));
+  if (is_real(scalar)) return static_cast<T>(std::bit_cast<double>(bits));
+  if (ScalarAccess::holds(scalar) == Holds::Unsigned) return static_cast<T>(bits);
+  return static_cast<T>(static_cast<std::int64_t>(bits));
+}
+
+inline double to_double(Scalar scalar) { return to_real<double>(scalar); }
+
+/// A scalar that is not a real, in a type that also holds the sums and differences of such.
+inline absl::int128 to_integer(Scalar scalar) {
+  const std::uint64_t bits = ScalarAccess::bits(scalar);
+  if (ScalarAccess::holds(scalar) == Holds::Unsigned) return bits;
+  return static_cast<std::int64_t>(bits);
 }
 
 /// The least value of an integer type.
@@ -89,20 +102,25 @@ constexpr ScalarBits wrap(std::uint64_t bits, DType dtype) {
   return wrap(ScalarAccess::bits(scalar), dtype);
 }
 
-/// A scalar as an operand of type `dtype`. Floats round; an integer type must hold it exactly.
+/// A scalar as an element of any type. Floats round, once; an integer type must hold it exactly.
+ScalarBits encode_element(const char* name, Scalar scalar, DType dtype);
+
+/// `encode_element` as an operand, with no call for the default types.
 [[gnu::always_inline]] inline Argument encode(const char* name, Scalar scalar, DType dtype) {
   ScalarBits bits = 0;
   switch (dtype) {
-    case DType::Bool: bits = to_double(scalar) != 0 ? 1 : 0; break;
     case DType::Int32: bits = encode_integer(name, scalar, DType::Int32); break;
-    case DType::Float32: bits = std::bit_cast<std::uint32_t>(static_cast<float>(to_double(scalar))); break;
-    case DType::Float16: bits = Float16(to_double(scalar)).bits; break;
-    case DType::BFloat16: bits = BFloat16(to_double(scalar)).bits; break;
-    case DType::Float64: bits = std::bit_cast<std::uint64_t>(to_double(scalar)); break;
-    default: bits = encode_integer(name, scalar, dtype);
+    case DType::Float32: bits = std::bit_cast<std::uint32_t>(to_real<float>(scalar)); break;
+    default: bits = encode_element(name, scalar, dtype);
   }
   return {.scalar_dtype = dtype, .scalar = bits};
 }
+
+/// The element of an integer type that `value` wraps to, as that type's arithmetic would.
+Scalar wrapped(absl::int128 value, DType dtype);
+
+/// An element of a floating-point type, from its bits.
+double decode_real(ScalarBits bits, DType dtype);
 
 /// A scalar as error messages quote it.
 std::string describe(Scalar scalar);

@@ -1,10 +1,10 @@
 #include "vkfuse/statistics.hpp"
 
-#include <array>
-#include <limits>
-
-#include "ops/apply.hpp"
-#include "ops/axes.hpp"
+#include "absl/container/inlined_vector.h"
+#include "ops/composer.hpp"
+#include "ops/reduction.hpp"
+#include "ops/views.hpp"
+#include "vkfuse/constants.hpp"
 
 namespace vkfuse {
 
@@ -12,89 +12,42 @@ using namespace detail;
 
 namespace {
 
-constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-
-/// A reduction's axes, checked, and what follows from them.
-struct Reduction {
-  const char* name;
-  const Value& input;
-  AxisMask mask;
-  Shape shape;             ///< Of the result.
-  std::int64_t count = 1;  ///< The elements that go into each of the result's.
-};
-
-Reduction resolve(const char* name, const Tensor& x, const Axes& axes, bool keepdims) {
-  const Value& input = Access::value(name, x);
-  Reduction reduction{
-      .name = name, .input = input, .mask = resolve_axes(name, axes, input.shape.size()), .shape = {}};
-  for (std::size_t axis = 0; axis < input.shape.size(); ++axis) {
-    if (!contains(reduction.mask, axis)) {
-      reduction.shape.push_back(input.shape[axis]);
-      continue;
-    }
-    reduction.count = bounded_product(reduction.count, input.shape[axis]);
-    if (keepdims) reduction.shape.push_back(1);
-  }
-  return reduction;
-}
-
-Tensor constant(const Reduction& reduction, Scalar value, DType dtype) {
-  return fill(reduction.name, *reduction.input.runtime, reduction.shape, value, dtype);
-}
-
-/// Reduces `x`, which has the input's shape, with no empty axis among the reduced ones.
-Tensor reduce(const Reduction& reduction, Op op, const Tensor& x) {
-  if (reduction.mask == 0) {
-    if (is_arg_reduction(op)) return constant(reduction, 0, DType::Int32);
-    // A sum starts from +0, so even that of a single element is never -0.
-    return op == Op::Sum ? binary(reduction.name, Op::Add, x, 0) : x;
-  }
-  const Value& value = Access::value(reduction.name, x);
-  const std::array attributes = {std::int64_t{reduction.mask}};
-  const DType dtype = is_arg_reduction(op) ? DType::Int32 : value.dtype;
-  return record_on(reduction.name, value, op, dtype, reduction.shape, attributes);
-}
-
 Tensor accumulate(const char* name, Op op, const Tensor& x, const Axes& axes, const SumOptions& options) {
-  const Reduction reduction = resolve(name, x, axes, options.keepdims);
-  const DType own = reduction.input.dtype;
-  const DType dtype = options.dtype.value_or(is_kind(own, kFloat) ? own : accumulator_type(own));
+  const Reduction reduce(name, x, axes, {.keepdims = options.keepdims});
+  const DType dtype = options.dtype.value_or(sum_type(reduce.input().dtype));
   require_kind(name, dtype, kNumeric);
-  if (reduction.count == 0) return constant(reduction, op == Op::Sum ? 0 : 1, dtype);
-  return cast(name, reduce(reduction, op, cast(name, cast(name, x, dtype), accumulator_type(dtype))), dtype);
+  if (reduce.count() == 0) return reduce.constant(op == Op::Sum ? 0 : 1, dtype);
+  return cast(name, reduce(op, Composer(name).widen(x, dtype)), dtype);
 }
 
 Tensor extremum(const char* name, Op op, const Tensor& x, const Axes& axes, const ReduceOptions& options) {
-  const Reduction reduction = resolve(name, x, axes, options.keepdims);
-  if (reduction.count == 0) {
-    fail(ErrorCode::InvalidArgument, name, ": ", reduction.input.shape, " has no elements over ",
+  const Reduction reduce(name, x, axes, options);
+  if (reduce.count() == 0) {
+    fail(ErrorCode::InvalidArgument, name, ": ", reduce.input().shape, " has no elements over ",
          describe(axes), ", so there is none to choose");
   }
-  return reduce(reduction, op, x);
+  return reduce(op, x);
 }
 
 /// `any` is the greatest of the truth values, and `all` the least.
 Tensor quantify(const char* name, Op op, const Tensor& x, const Axes& axes, const ReduceOptions& options) {
-  const Reduction reduction = resolve(name, x, axes, options.keepdims);
-  if (reduction.count == 0) return constant(reduction, op == Op::Min, DType::Bool);
-  return reduce(reduction, op, cast(name, x, DType::Bool));
+  const Reduction reduce(name, x, axes, options);
+  if (reduce.count() == 0) return reduce.constant(op == Op::Min, DType::Bool);
+  return reduce(op, cast(name, x, DType::Bool));
 }
 
-Tensor divided_sum(const Reduction& reduction, const Tensor& x, double divisor) {
-  return binary(reduction.name, Op::Divide, reduce(reduction, Op::Sum, x), divisor);
-}
-
-/// Two passes: the squares of deviations from the mean do not cancel, as those of the values would.
-Tensor variance(const char* name, const Tensor& x, const Axes& axes, const VarOptions& options) {
-  const Reduction reduction = resolve(name, x, axes, options.keepdims);
-  const DType dtype = floating_type(reduction.input.dtype);
-  if (reduction.count == 0) return constant(reduction, kNan, dtype);
-  const auto count = static_cast<double>(reduction.count);
-  const Tensor values = cast(name, x, accumulator_type(dtype));
-  const Tensor centre = divided_sum(resolve(name, x, axes, /*keepdims=*/true), values, count);
-  const Tensor deviation = binary(name, Op::Subtract, values, centre);
-  const double divisor = count > options.correction ? count - options.correction : kNan;
-  return cast(name, divided_sum(reduction, binary(name, Op::Multiply, deviation, deviation), divisor), dtype);
+/// In 32 bits at least. Two passes: the squares of deviations from the mean do not cancel, as those of the
+/// values would.
+Tensor variance(const Composer& op, const Tensor& x, const Axes& axes, const VarOptions& options) {
+  const Reduction reduce(op.name(), x, axes, {.keepdims = options.keepdims});
+  const DType dtype = floating_type(x.dtype());
+  if (reduce.count() == 0) return reduce.constant(nan, accumulator_type(dtype));
+  const auto count = static_cast<double>(reduce.count());
+  const Tensor values = op.widen(x, dtype);
+  const Tensor deviation =
+      op.subtract(values, Reduction(op.name(), x, axes, {.keepdims = true}).mean(values));
+  const double divisor = count > options.correction ? count - options.correction : nan;
+  return reduce.divided_sum(op.multiply(deviation, deviation), divisor);
 }
 
 }  // namespace
@@ -126,19 +79,52 @@ Tensor all(const Tensor& x, const Axes& axes, const ReduceOptions& options) {
   return quantify("all", Op::Min, x, axes, options);
 }
 
+Tensor count_nonzero(const Tensor& x, const Axes& axes, const ReduceOptions& options) {
+  const char* name = "count_nonzero";
+  return accumulate(name, Op::Sum, cast(name, x, DType::Bool), axes, {.keepdims = options.keepdims});
+}
+
 Tensor mean(const Tensor& x, const Axes& axes, const ReduceOptions& options) {
-  const Reduction reduction = resolve("mean", x, axes, options.keepdims);
-  const DType dtype = floating_type(reduction.input.dtype);
-  if (reduction.count == 0) return constant(reduction, kNan, dtype);
-  const Tensor values = cast("mean", x, accumulator_type(dtype));
-  return cast("mean", divided_sum(reduction, values, static_cast<double>(reduction.count)), dtype);
+  const Composer op("mean");
+  const Reduction reduce(op.name(), x, axes, options);
+  const DType dtype = floating_type(reduce.input().dtype);
+  if (reduce.count() == 0) return reduce.constant(nan, dtype);
+  return op.cast(reduce.mean(op.widen(x, dtype)), dtype);
 }
 
 Tensor var(const Tensor& x, const Axes& axes, const VarOptions& options) {
-  return variance("var", x, axes, options);
+  const Composer op("var");
+  const Tensor wide = variance(op, x, axes, options);
+  return op.cast(wide, floating_type(x.dtype()));
 }
+
 Tensor std(const Tensor& x, const Axes& axes, const VarOptions& options) {
-  return unary("std", Op::Sqrt, variance("std", x, axes, options));
+  const Composer op("std");
+  const Tensor wide = op(Op::Sqrt, variance(op, x, axes, options));
+  return op.cast(wide, floating_type(x.dtype()));
+}
+
+Tensor diff(const Tensor& x, const DiffOptions& options) {
+  const Composer op("diff");
+  const std::size_t axis = resolve_axis(op.name(), options.axis, Access::value(op.name(), x).shape.size());
+  if (options.n < 0) fail(ErrorCode::InvalidArgument, "diff: n is ", options.n, ", but must not be negative");
+  absl::InlinedVector<Tensor, 3> parts;
+  if (options.prepend) parts.push_back(*options.prepend);
+  parts.push_back(x);
+  if (options.append) parts.push_back(*options.append);
+  Tensor values = joined(op.name(), parts, options.axis);
+  if (options.n >= values.shape()[axis] || values.size() == 0) {
+    return sliced_along(op.name(), values, axis, {.start = options.n});
+  }
+
+  const DType dtype = values.dtype();
+  if (is_kind(dtype, kFloat) && options.n > 1) values = op.widen(values, dtype);
+  for (std::int64_t round = 0; round < options.n; ++round) {
+    const Tensor later = sliced_along(op.name(), values, axis, {.start = 1});
+    const Tensor earlier = sliced_along(op.name(), values, axis, {.stop = -1});
+    values = op(dtype == DType::Bool ? Op::NotEqual : Op::Subtract, later, earlier);
+  }
+  return op.cast(values, dtype);
 }
 
 }  // namespace vkfuse

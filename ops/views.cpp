@@ -43,23 +43,6 @@ Shape infer_shape(const Value& x, const Shape& shape) {
   return inferred;
 }
 
-using Order = std::array<std::int64_t, max_rank>;
-constexpr Order kInOrder = [] {
-  Order order{};
-  for (std::size_t axis = 0; axis < max_rank; ++axis) order[axis] = static_cast<std::int64_t>(axis);
-  return order;
-}();
-
-Tensor permuted(const char* name, const Tensor& x, const Order& order) {
-  if (order == kInOrder) return x;
-  const Value& value = Access::value(name, x);
-  Shape shape = value.shape;
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    shape[axis] = value.shape[static_cast<std::size_t>(order[axis])];
-  }
-  return record_on(name, value, Op::Permute, value.dtype, shape, std::span(order).first(shape.size()));
-}
-
 /// The elements that a slice takes from one axis.
 struct Run {
   std::int64_t first;
@@ -80,23 +63,6 @@ Run resolve(const Slice& slice, std::int64_t length) {
   if (distance <= 0) return {.first = 0, .step = 1, .count = 0};
   const std::int64_t count = 1 + ((forwards ? distance - 1 : 1 - distance) / slice.step);
   return {.first = start, .step = count == 1 ? 1 : slice.step, .count = count};
-}
-
-Tensor sliced(const char* name, const Tensor& x, std::span<const Slice> slices) {
-  const Value& value = Access::value(name, x);
-  const std::size_t rank = value.shape.size();
-  Shape shape = value.shape;
-  std::array<std::int64_t, 2 * max_rank> attributes{};
-  bool whole = true;
-  for (std::size_t axis = 0; axis < rank; ++axis) {
-    const Run run = resolve(axis < slices.size() ? slices[axis] : Slice{}, shape[axis]);
-    whole = whole && run.count == shape[axis] && run.step == 1;
-    shape[axis] = run.count;
-    attributes[axis] = run.first;
-    attributes[rank + axis] = run.step;
-  }
-  if (whole) return x;
-  return record_on(name, value, Op::Slice, value.dtype, shape, std::span(attributes).first(2 * rank));
 }
 
 }  // namespace
@@ -121,19 +87,68 @@ Tensor with_new_axis(const char* name, const Tensor& x, std::int64_t axis) {
   return reshaped(name, x, shape);
 }
 
-}  // namespace detail
-
-Tensor broadcast_to(const Tensor& x, const Shape& shape) {
-  const Value& value = Access::value("broadcast_to", x);
+Tensor broadcast(const char* name, const Tensor& x, const Shape& shape) {
+  const Value& value = Access::value(name, x);
   if (shape == value.shape) return x;
-  const auto stretches = [](std::int64_t from, std::int64_t to) { return from == 1 || from == to; };
-  if (shape.size() < value.shape.size() ||
-      !std::equal(value.shape.begin(), value.shape.end(), shape.end() - value.shape.size(), stretches)) {
-    fail(ErrorCode::InvalidArgument, "broadcast_to: cannot turn ", value.shape, " into ", shape,
+  if (!broadcasts_to(value.shape, shape)) {
+    fail(ErrorCode::InvalidArgument, name, ": cannot turn ", value.shape, " into ", shape,
          ": only leading axes can be added, and only a length of 1 can change");
   }
-  return record_on("broadcast_to", value, Op::Broadcast, value.dtype, shape);
+  return record_on(name, value, Op::Broadcast, value.dtype, shape);
 }
+
+Tensor permuted(const char* name, const Tensor& x, const Order& order) {
+  if (order == kInOrder) return x;
+  const Value& value = Access::value(name, x);
+  Shape shape = value.shape;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    shape[axis] = value.shape[static_cast<std::size_t>(order[axis])];
+  }
+  return record_on(name, value, Op::Permute, value.dtype, shape, std::span(order).first(shape.size()));
+}
+
+Tensor moved_axis(const char* name, const Tensor& x, std::size_t from, std::size_t to) {
+  Order order = kInOrder;
+  for (std::size_t axis = from; axis < to; ++axis) std::swap(order[axis], order[axis + 1]);
+  for (std::size_t axis = from; axis > to; --axis) std::swap(order[axis], order[axis - 1]);
+  return permuted(name, x, order);
+}
+
+Region resolve_slices(const char* name, const Shape& shape, std::span<const Slice> slices) {
+  const std::size_t rank = shape.size();
+  if (slices.size() > rank) {
+    fail(ErrorCode::InvalidArgument, name, ": ", slices.size(), " slices are too many for ", shape);
+  }
+  Region region{.shape = shape};
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    const Slice slice = axis < slices.size() ? slices[axis] : Slice{};
+    if (slice.step == 0) fail(ErrorCode::InvalidArgument, name, ": the step on axis ", axis, " is 0");
+    const Run run = resolve(slice, shape[axis]);
+    region.whole = region.whole && run.count == shape[axis] && run.step == 1;
+    region.shape[axis] = run.count;
+    region.attributes[axis] = run.first;
+    region.attributes[rank + axis] = run.step;
+  }
+  return region;
+}
+
+Tensor sliced(const char* name, const Tensor& x, std::span<const Slice> slices) {
+  const Value& value = Access::value(name, x);
+  const Region region = resolve_slices(name, value.shape, slices);
+  if (region.whole) return x;
+  return record_on(name, value, Op::Slice, value.dtype, region.shape,
+                   std::span(region.attributes).first(2 * value.shape.size()));
+}
+
+Tensor sliced_along(const char* name, const Tensor& x, std::size_t axis, const Slice& slice) {
+  std::array<Slice, max_rank> slices;
+  slices[axis] = slice;
+  return sliced(name, x, std::span(slices).first(axis + 1));
+}
+
+}  // namespace detail
+
+Tensor broadcast_to(const Tensor& x, const Shape& shape) { return broadcast("broadcast_to", x, shape); }
 
 Tensor reshape(const Tensor& x, const Shape& shape) {
   return reshaped("reshape", x, infer_shape(Access::value("reshape", x), shape));
@@ -178,21 +193,13 @@ Tensor squeeze(const Tensor& x, const Axes& axes) {
 }
 
 Tensor flip(const Tensor& x, const Axes& axes) {
-  const AxisMask mask = resolve_axes("flip", axes, Access::value("flip", x).shape.size());
+  const std::size_t rank = Access::value("flip", x).shape.size();
+  const AxisMask mask = resolve_axes("flip", axes, rank);
   std::array<Slice, max_rank> slices;
-  for (std::size_t axis = 0; axis < max_rank; ++axis) slices[axis].step = contains(mask, axis) ? -1 : 1;
-  return sliced("flip", x, slices);
+  for (std::size_t axis = 0; axis < rank; ++axis) slices[axis].step = contains(mask, axis) ? -1 : 1;
+  return sliced("flip", x, std::span(slices).first(rank));
 }
 
-Tensor slice(const Tensor& x, std::span<const Slice> slices) {
-  const Shape& shape = Access::value("slice", x).shape;
-  if (slices.size() > shape.size()) {
-    fail(ErrorCode::InvalidArgument, "slice: ", slices.size(), " slices are too many for ", shape);
-  }
-  for (std::size_t axis = 0; axis < slices.size(); ++axis) {
-    if (slices[axis].step == 0) fail(ErrorCode::InvalidArgument, "slice: the step on axis ", axis, " is 0");
-  }
-  return sliced("slice", x, slices);
-}
+Tensor slice(const Tensor& x, std::span<const Slice> slices) { return sliced("slice", x, slices); }
 
 }  // namespace vkfuse

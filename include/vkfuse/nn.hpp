@@ -17,7 +17,7 @@ VKFUSE_API Tensor softmax(const Tensor& x, std::int64_t axis = -1);
 /// The logarithm of `softmax`, which stays finite where that underflows.
 VKFUSE_API Tensor log_softmax(const Tensor& x, std::int64_t axis = -1);
 
-/// The keyword arguments of `layer_norm` and `rms_norm`. The result's type is that of all the tensors.
+/// The keyword arguments of `layer_norm` and `rms_norm`. A wider weight or bias widens the result.
 struct NormOptions {
   std::optional<Tensor> weight = std::nullopt;  ///< Multiplies the result. Must broadcast to `x`.
   std::optional<Tensor> bias = std::nullopt;    ///< Is added after that. Must broadcast to `x`.

@@ -27,7 +27,7 @@ class VKFUSE_API Generator {
   /// All that later draws depend on.
   struct State {
     std::uint64_t seed = 0;
-    std::uint64_t draws = 0;  ///< How many have been made. A call that throws makes none.
+    std::uint64_t draws = 0;  ///< How many have been made. A call with bad arguments makes none.
 
     friend bool operator==(const State&, const State&) = default;
   };

@@ -14,6 +14,7 @@
 #include "vkfuse/explain.hpp"         // IWYU pragma: export
 #include "vkfuse/float16.hpp"         // IWYU pragma: export
 #include "vkfuse/indexing.hpp"        // IWYU pragma: export
+#include "vkfuse/io.hpp"              // IWYU pragma: export
 #include "vkfuse/linear_algebra.hpp"  // IWYU pragma: export
 #include "vkfuse/log.hpp"             // IWYU pragma: export
 #include "vkfuse/manipulation.hpp"    // IWYU pragma: export

@@ -15,6 +15,13 @@ bool Emitter::launch(std::int64_t count) {
   return width * height != count;
 }
 
+void Emitter::launch_exactly(std::int64_t count) {
+  if (!launch(count)) return;
+  const std::string last = parameters.size("last_group", count - 1);
+  out.line("if (group > ", last, ") return;");
+  out.line("group = min(group, ", last, ");");
+}
+
 void Emitter::open_unrolled_loop(const char* counter, int count) {
   out.require("GL_EXT_control_flow_attributes");
   out.open("[[unroll]] for (uint ", counter, " = 0u; ", counter, " < ", count, "u; ++", counter, ")");

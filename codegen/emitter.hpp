@@ -25,6 +25,8 @@ struct Emitter {
   /// Lays `count` groups out in a grid, and declares `group` as this one's number. Returns whether the grid
   /// has groups to spare.
   bool launch(std::int64_t count);
+  /// Likewise, and ends the spare groups.
+  void launch_exactly(std::int64_t count);
 
   struct Items {
     std::int64_t count;

@@ -67,14 +67,9 @@ class RowSkeleton {
   // Returns the first row of this invocation's team.
   Index place_team(std::int64_t slots) {
     const int teams = schedule_.group_size / schedule_.team;
-    const bool spare_groups = emitter_->launch(ceil_div(slots, teams));
     Indexing& indexing = emitter_->indexing;
     if (teams == 1) {
-      if (spare_groups) {
-        const std::string last = emitter_->parameters.size("last_group", slots - 1);
-        out().line("if (group > ", last, ") return;");
-        out().line("group = min(group, ", last, ");");
-      }
+      emitter_->launch_exactly(slots);
       const bool is_subgroup = emitter_->limits->runs && schedule_.team == emitter_->limits->subgroup_size;
       out().line("uint member = gl_LocalInvocationIndex;");
       member_ = is_subgroup ? emitter_->lane(member_step())
@@ -82,6 +77,7 @@ class RowSkeleton {
       return indexing.variable("group", loose(slots), rows_each(), Spread::Uniform);
     }
 
+    emitter_->launch(ceil_div(slots, teams));
     const std::string count = emitter_->parameters.size("count", slots);
     // Neighbouring invocations read neighbouring vectors. A spare team stays for the barriers, on the last
     // row.

@@ -1,5 +1,6 @@
 #include "fusion/access.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "ir/diagnostics.hpp"
@@ -79,12 +80,73 @@ Accesses through_join(const Graph& graph, const Node& join, const Coordinates& a
   return result;
 }
 
+// `at`, with the coordinate on an indexed operation's axis taken from the element `index`.
+Coordinates looked_up(const Graph& graph, const Node& node, Coordinates at, const Element& index,
+                      IndexPool& pool) {
+  const auto axis = static_cast<std::size_t>(node.attributes[0]);
+  at[axis] = pool.lookup({index.node, index.coordinates}, graph.nodes[node.operands[0]].shape[axis]);
+  return at;
+}
+
+Element broadcast_element(const Graph& graph, int id, const Coordinates& at, IndexPool& pool) {
+  return {id, through_broadcast(graph.nodes[id].shape, at, pool)};
+}
+
+Turn turn_of_product(const Graph& graph, const Node& node, IndexPool& pool) {
+  const Shape& a = graph.nodes[node.operands[0]].shape;
+  const Shape& b = graph.nodes[node.operands[1]].shape;
+  Shape shape = a.size() > b.size() ? a : b;  // of one part's results
+  for (std::size_t back = 3; back <= std::min(a.size(), b.size()); ++back) {
+    shape[shape.size() - back] = std::max(a[a.size() - back], b[b.size() - back]);
+  }
+  const std::size_t last = shape.size() - 1;
+  shape[last - 1] = a[a.size() - 2];
+  shape[last] = b[b.size() - 1];
+
+  Coordinates left = pool.unflatten(pool.remainder(pool.variable(0, node.size()), node.geometry.rows), shape);
+  Coordinates right = left;
+  left[last] = right[last - 1] = pool.variable(1, node.geometry.columns);
+  return {{broadcast_element(graph, node.operands[0], left, pool),
+           broadcast_element(graph, node.operands[1], right, pool)},
+          {}};
+}
+
 }  // namespace
+
+Shape loop_shape(const Graph& graph, const Node& node) {
+  if (!node.is(OpClass::Update)) return node.shape;
+  const Shape& second = graph.nodes[node.operands[1]].shape;
+  if (node.op != Op::Scatter) return second;
+  const auto axis = static_cast<std::size_t>(node.attributes[0]);
+  Shape shape = node.shape;
+  shape[axis] = second[axis];
+  return shape;
+}
+
+Turn turn_of(const Graph& graph, const Node& node, IndexPool& pool) {
+  if (node.is(OpClass::Contraction)) return turn_of_product(graph, node, pool);
+  const Shape shape =
+      node.is(OpClass::Reduction) ? graph.nodes[node.operands[0]].shape : loop_shape(graph, node);
+  const Coordinates at = pool.unflatten(pool.variable(0, element_count(shape)), shape);
+  Turn turn;
+  for (const int operand : std::span(node.operands).subspan(node.is(OpClass::Update) ? 1 : 0)) {
+    turn.elements.push_back(broadcast_element(graph, operand, at, pool));
+  }
+  if (node.op == Op::Assign) turn.target = through_view(node, node.shape, at, pool);
+  if (node.op == Op::Scatter) turn.target = looked_up(graph, node, at, turn.elements[0], pool);
+  return turn;
+}
 
 Accesses accesses(const Graph& graph, const Element& element, IndexPool& pool) {
   const Node& node = graph.nodes[element.node];
   const Coordinates& at = element.coordinates;
   if (node.is(OpClass::Join)) return through_join(graph, node, at, pool);
+  if (node.is(OpClass::Gather)) {
+    const Element index = broadcast_element(graph, node.operands[1], at, pool);
+    return {
+        {index, broadcast_element(graph, node.operands[0], looked_up(graph, node, at, index, pool), pool)},
+        {}};
+  }
 
   Accesses result;
   for (const int operand : node.operands) {

@@ -26,12 +26,26 @@ struct Accesses {
   };
 
   /// For an unrolled reduction, its whole row. For a join, one if it is always that one, and otherwise two:
-  /// the first where all `conditions` hold, and the second elsewhere.
+  /// the first where all `conditions` hold, and the second elsewhere. For a gather, the index and then the
+  /// element that it picks.
   absl::InlinedVector<Element, 3> elements;
   absl::InlinedVector<Condition, 2> conditions;
 };
 
 /// Pushes coordinates back through one operation. This is all that the planner knows of views.
 Accesses accesses(const Graph& graph, const Element& element, IndexPool& pool);
+
+/// The positions that a node's task loops over, but for a reduction's: its own, or those that an update
+/// writes.
+Shape loop_shape(const Graph& graph, const Node& node);
+
+/// What an operation with loops of its own does at one position of them.
+struct Turn {
+  absl::InlinedVector<Element, 3> elements;  ///< One for each operand, but an update's first.
+  Coordinates target;                        ///< Of an update: the element that it writes.
+};
+
+/// That position is variable 0 of `pool`, and a contraction's column is variable 1.
+Turn turn_of(const Graph& graph, const Node& node, IndexPool& pool);
 
 }  // namespace vkfuse::detail

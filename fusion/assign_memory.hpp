@@ -9,6 +9,9 @@
 namespace vkfuse::detail {
 
 /// Gives each stored value a buffer: one that dies in the same kernel, one that died earlier, or a new one.
-ExecutionPlan assign_memory(const Graph& graph, std::span<const Result> results, std::vector<Kernel> kernels);
+/// An update takes its base's buffer, or where that is still needed, gets a kernel before it that copies the
+/// base.
+ExecutionPlan assign_memory(const Graph& graph, std::span<const Result> results, std::vector<Kernel> kernels,
+                            std::vector<Cut> cuts);
 
 }  // namespace vkfuse::detail

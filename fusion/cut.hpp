@@ -17,10 +17,13 @@ enum class CutReason : std::uint8_t {
   Dependency,
   TooManyBindings,
   KernelTooLarge,
+  CostlyPrologue,
+  UpdatedInPlace,
+  EndsKernel,
 };
 
 /// What `explain` says for each reason, in its order.
-inline constexpr std::array<std::string_view, 8> kCutReasons = {
+inline constexpr std::array<std::string_view, 11> kCutReasons = {
     "fusion is off",
     "it is read at several or shifted positions, and storing it costs less than recomputing it",
     "the reduction is read outside its own row",
@@ -29,6 +32,9 @@ inline constexpr std::array<std::string_view, 8> kCutReasons = {
     "its reader also needs a kernel that must run in between",
     "one kernel would need more buffers than the device can bind",
     "one kernel would be too large",
+    "a matrix product loads it many times, and recomputes only views, casts and scaling",
+    "an update writes into its memory, or would overwrite what it is computed from",
+    "a scan, a sort or an update ends its kernel, and a matrix product takes only elementwise work after it",
 };
 
 struct Cut {

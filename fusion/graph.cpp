@@ -1,11 +1,59 @@
 #include "fusion/graph.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_join.h"
 #include "ir/diagnostics.hpp"
 
 namespace vkfuse::detail {
+
+Graph rewrite(Graph graph, absl::FunctionRef<void(Node& node, std::vector<Node>& nodes)> change) {
+  std::vector<Node> nodes;
+  std::vector<int> moved;
+  nodes.reserve(graph.nodes.size());
+  moved.reserve(graph.nodes.size());
+  for (Node& node : graph.nodes) {
+    for (int& operand : node.operands) operand = moved[operand];
+    change(node, nodes);
+    moved.push_back(static_cast<int>(nodes.size()));
+    nodes.push_back(std::move(node));
+  }
+  for (Graph::Held& held : graph.held) held.node = moved[held.node];
+  graph.nodes = std::move(nodes);
+  return graph;
+}
+
+int add_helper(std::vector<Node>& nodes, const Node& owner, Op op, const Shape& shape,
+               const absl::InlinedVector<int, 3>& operands,
+               const absl::InlinedVector<std::int64_t, 4>& attributes) {
+  nodes.push_back({.op = op,
+                   .dtype = nodes[operands[0]].dtype,
+                   .shape = shape,
+                   .operands = operands,
+                   .attributes = attributes,
+                   .slot = owner.slot});
+  return static_cast<int>(nodes.size()) - 1;
+}
+
+int base_of(std::span<const Node> nodes, const Node& update) {
+  int id = update.operands[0];
+  while (nodes[id].op == Op::Reshape) id = nodes[id].operands[0];
+  return id;
+}
+
+std::vector<bool> find_epilogues(const Graph& graph) {
+  std::vector<bool> epilogues;
+  epilogues.reserve(graph.nodes.size());
+  for (const Node& node : graph.nodes) {
+    const bool in_step =
+        node.is(OpClass::Elementwise) || node.is(OpClass::Comparison) || node.op == Op::Reshape;
+    const auto follows = [&](int id) { return epilogues[id] && graph.nodes[id].size() == node.size(); };
+    epilogues.push_back(node.is(OpClass::Contraction) ||
+                        (in_step && std::ranges::any_of(node.operands, follows)));
+  }
+  return epilogues;
+}
 
 void verify(const Graph& graph) {
   std::vector<bool> needed(graph.nodes.size());

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
 #include "fusion/row_geometry.hpp"
 #include "ir/trace.hpp"
 
@@ -24,7 +26,10 @@ struct Node {
 
   int storage = 0;  ///< Of an input.
   Layout layout;
-  RowGeometry geometry;  ///< Of a reduction. If it has several parts, the node holds one result for each.
+  /// Of a reduction or a contraction. If it has several parts, the node holds one result for each.
+  RowGeometry geometry;
+  bool stored = false;     ///< An update needs it in memory.
+  bool transient = false;  ///< It is part of one operation, so it stays out of memory even with fusion off.
 
   [[nodiscard]] bool is(OpClass op_class) const {
     return kind == Kind::Operation && info(op).op_class == op_class;
@@ -33,6 +38,11 @@ struct Node {
   /// Whether it is a reduction that can become a few elementwise instructions.
   [[nodiscard]] bool unrolls() const {
     return is(OpClass::Reduction) && !is_arg_reduction(op) && geometry.columns <= kMaxUnrolledColumns;
+  }
+  /// Whether it cannot be computed element by element inside another operation's loops.
+  [[nodiscard]] bool has_own_loops() const {
+    return (is(OpClass::Reduction) && !unrolls()) || is(OpClass::Update) || is(OpClass::Contraction) ||
+           is(OpClass::Routine);
   }
 };
 
@@ -54,8 +64,28 @@ struct Graph {
   }
 };
 
+/// Calls `change` on each node in order. It may append to `nodes`, which holds the new graph so far.
+Graph rewrite(Graph graph, absl::FunctionRef<void(Node& node, std::vector<Node>& nodes)> change);
+
+/// Appends an operation that serves the same operation of the trace as `owner`, and returns its number.
+int add_helper(std::vector<Node>& nodes, const Node& owner, Op op, const Shape& shape,
+               const absl::InlinedVector<int, 3>& operands,
+               const absl::InlinedVector<std::int64_t, 4>& attributes = {});
+
+/// The node whose memory an update writes into: its first operand, under any reshapes.
+int base_of(std::span<const Node> nodes, const Node& update);
+
+/// For each node, whether it is a contraction or could be part of one's epilogue.
+std::vector<bool> find_epilogues(const Graph& graph);
+
 /// Drops the operations that no held result needs, and merges those that compute the same value.
 Graph simplify(const Trace& trace);
+
+/// Turns a product with a vector into a reduction, and splits a long contraction into parts and their sum.
+Graph shape_contractions(Graph graph, const DeviceLimits& limits);
+
+/// Gives each update a dense base, and values that do not read it.
+Graph prepare_updates(Graph graph);
 
 /// Gives each reduction its geometry, and splits a long one into partial results and their reduction.
 Graph split_reductions(Graph graph, const DeviceLimits& limits);

@@ -18,9 +18,17 @@ class KernelBuilder {
   KernelBuilder(const Graph& graph, Tasks& tasks, const Group& group)
       : graph_(&graph), tasks_(&tasks), group_(&group) {
     kernel_.rows = group.extent;
+    const Node* owner = group.owner ? &graph.nodes[tasks.tasks[*group.owner].node] : nullptr;
     if (group.geometry) {
       enter_rows(*group.geometry);
+    } else if (owner != nullptr && owner->is(OpClass::Contraction)) {
+      enter_product(*owner);
     } else {
+      if (owner != nullptr && owner->is(OpClass::Routine)) {
+        kernel_.skeleton = owner->op == Op::Sort ? Skeleton::Sort : Skeleton::Scan;
+        kernel_.shape = owner->shape;
+        kernel_.attributes.assign(owner->attributes.begin(), owner->attributes.end());
+      }
       kernel_.row = position_ = pool().variable(kRowVariable, group.extent);
       kernel_.first_column = kernel_.column = pool().constant(0);
     }
@@ -29,18 +37,28 @@ class KernelBuilder {
   void add(const Task& task, bool stored) {
     const Node& node = graph_->nodes[task.node];
     const bool per_element = !task.reduces && task.extent == group_->extent;
-    const Index position = per_element ? position_ : kernel_.row;
-    to_kernel_.emplace(tasks_->indices, pool(), Coordinates{task.reduces ? position_ : position});
+    const std::int64_t count = element_count(loop_shape(*graph_, node));
+    Index position = per_element ? position_ : kernel_.row;
+    if (task.repeat != 0) position = pool().remainder(pool().quotient(position, task.repeat), count);
+    to_kernel_.emplace(tasks_->indices, pool(),
+                       Coordinates{task.reduces ? position_ : position, kernel_.column});
     values_.clear();
-    const int value = task.reduces ? reduce(task.node) : compute(own_element(task.node), false);
-    members_[task.node] = value;
+
+    Store store{.index = position, .per_column = per_element && group_->geometry.has_value()};
+    if (node.is(OpClass::Update)) {
+      update(task.node, store);
+    } else {
+      store.value =
+          task.reduces || node.has_own_loops() ? reduce(task.node) : compute(own_element(task.node), false);
+      members_[task.node] = store.value;
+    }
     if (!stored) return;
 
-    const int binding = bind(task.node);
-    kernel_.bindings[binding].written = true;
-    kernel_.stores.push_back({binding, value, position, per_element && group_->geometry.has_value()});
-    kernel_.bytes_moved += node.size() * info(node.dtype).bytes;
-    kernel_.work += node.size() * kLoadCost;
+    store.binding = bind(task.node);
+    kernel_.bindings[store.binding].written = true;
+    kernel_.stores.push_back(store);
+    kernel_.bytes_moved += std::min(count, node.size()) * info(node.dtype).bytes;
+    kernel_.work += count * kLoadCost;
   }
 
   Kernel finish() {
@@ -59,8 +77,34 @@ class KernelBuilder {
     return {id, tasks_->indices.unflatten(tasks_->indices.variable(0, node.size()), node.shape)};
   }
 
+  // An index is computed before what it looks up, so `value` only finds it.
+  Index carry(Index index) {
+    return (*to_kernel_)(index, [&](const IndexPool::Lookup& from, std::int64_t extent) {
+      return pool().lookup({value({from.source, from.at}, true), {}}, extent);
+    });
+  }
+
   Index address(const Element& element, const Layout& layout) {
-    return (*to_kernel_)(tasks_->indices.address(element.coordinates, layout));
+    return carry(tasks_->indices.address(element.coordinates, layout));
+  }
+
+  // The parts of a split product are further batches.
+  void enter_product(const Node& node) {
+    const Shape& a = graph_->nodes[node.operands[0]].shape;
+    const Shape& b = graph_->nodes[node.operands[1]].shape;
+    const std::int64_t width = b[b.size() - 1];
+    kernel_.skeleton = Skeleton::Contract;
+    kernel_.rows = a[a.size() - 2];
+    kernel_.columns = node.geometry.columns;
+    kernel_.span = node.geometry.span;
+    kernel_.shape = {node.size() / kernel_.rows / width, kernel_.rows, width};
+    kernel_.row = pool().variable(kRowVariable, kernel_.rows);
+    kernel_.column = pool().variable(kColumnVariable, std::max<std::int64_t>(kernel_.columns, 2));
+    const Index batch = pool().variable(kBatchVariable, kernel_.shape[0]);
+    kernel_.first_column =
+        pool().affine(pool().quotient(batch, kernel_.shape[0] / node.geometry.parts()), kernel_.span);
+    kernel_.across = pool().variable(kWidthVariable, std::max<std::int64_t>(width, 2));
+    position_ = pool().flatten({batch, kernel_.row, kernel_.across}, kernel_.shape);
   }
 
   void enter_rows(const RowGeometry& geometry) {
@@ -81,7 +125,8 @@ class KernelBuilder {
     position_ = geometry.position(pool(), split[across ? 1 : 0], kernel_.column);
   }
 
-  int emit(const Instruction& instruction) {
+  int emit(Instruction instruction) {
+    if (instruction.has_index()) pool().lookup_sources(instruction.index, instruction.operands);
     const auto [found, is_new] = emitted_.try_emplace(instruction, kernel_.instructions.size());
     if (is_new) kernel_.instructions.push_back(instruction);
     return found->second;
@@ -151,6 +196,7 @@ class KernelBuilder {
     if (node.is(OpClass::Reduction)) return unroll(node, operands);
     if (!needed.conditions.empty())
       return apply(Op::Where, node.dtype, {all(needed), operands[0], operands[1]});
+    if (node.is(OpClass::Gather)) return operands[1];
     if (node.is(OpClass::Join) || node.op == Op::Copy) return operands[0];
     return apply(node.op, node.dtype, {operands.begin(), operands.end()});
   }
@@ -167,8 +213,8 @@ class KernelBuilder {
   int all(const Accesses& needed) {
     int result = -1;
     for (const auto& [index, bound] : needed.conditions) {
-      const int inside = emit(
-          {.kind = Instruction::Kind::Inside, .dtype = bool_, .index = (*to_kernel_)(index), .bound = bound});
+      const int inside =
+          emit({.kind = Instruction::Kind::Inside, .dtype = bool_, .index = carry(index), .bound = bound});
       result = result < 0 ? inside : apply(Op::BitwiseAnd, bool_, {result, inside});
     }
     return result;
@@ -187,8 +233,8 @@ class KernelBuilder {
     const Node& node = graph_->nodes[id];
     origin_.push_back(id);
     Instruction instruction{.kind = Instruction::Kind::Reduce, .dtype = node.dtype, .op = node.op};
-    for (std::size_t k = 0; k < node.operands.size(); ++k) {
-      instruction.operands.push_back(value(own_element(node.operands[k]), false));
+    for (const Element& operand : turn_of(*graph_, node, tasks_->indices).elements) {
+      instruction.operands.push_back(value(operand, false));
     }
     if (is_arg_reduction(node.op) && node.operands.size() == 1) {
       instruction.operands.push_back(
@@ -197,24 +243,43 @@ class KernelBuilder {
     return emit(instruction);
   }
 
+  void update(int id, Store& store) {
+    const Node& node = graph_->nodes[id];
+    origin_.push_back(id);
+    const Turn turn = turn_of(*graph_, node, tasks_->indices);
+    if (node.op == Op::Scatter) {
+      const int zero = emit({.kind = Instruction::Kind::Zero, .dtype = int32});
+      store.condition = apply(Op::LessEqual, bool_, {zero, value(turn.elements[0], false)});
+    }
+    store.value = value(turn.elements.back(), false);
+    store.index = address({id, turn.target}, dense_layout(node.shape));
+    store.base = graph_->source(base_of(graph_->nodes, node));
+    store.maximum = node.op == Op::Witness;
+  }
+
   void count_reads_and_work() {
+    // A contraction uses each operand that it has loaded for several results.
+    const bool product = kernel_.skeleton == Skeleton::Contract;
+    const std::int64_t rows = product ? group_->extent : kernel_.rows;
+    const std::int64_t elements = product ? rows * kernel_.span : group_->extent;
+    const std::int64_t reuse = product ? 16 : 1;
     const std::vector<Placement> placements = place(kernel_).instructions;
     std::vector<std::int64_t> bytes_read(kernel_.bindings.size());
     std::vector<std::int64_t> bytes_reached(kernel_.bindings.size());
     for (int id = 0; id < std::ssize(placements); ++id) {
       const Instruction& instruction = kernel_.instructions[id];
       const bool per_column = placements[id].per_column || instruction.kind == Instruction::Kind::Reduce;
-      const std::int64_t times = per_column ? group_->extent : kernel_.rows;
-      kernel_.work +=
-          times * (instruction.kind == Instruction::Kind::Load ? kLoadCost : info(instruction.op).cost);
+      const std::int64_t times = per_column ? elements : rows;
+      kernel_.work += ceil_div(times, placements[id].per_column ? reuse : 1) *
+                      (instruction.kind == Instruction::Kind::Load ? kLoadCost : info(instruction.op).cost);
       if (instruction.kind != Instruction::Kind::Load) continue;
 
       const Range range = pool().range(instruction.index);
       const std::int64_t bytes = info(instruction.dtype).bytes;
-      const std::int64_t elements = loaded_elements_[id];
-      bytes_read[instruction.source] += bytes * std::min({times, elements, range.max - range.min + 1});
+      const std::int64_t size = loaded_elements_[id];
+      bytes_read[instruction.source] += bytes * std::min({times, size, range.max - range.min + 1});
       std::int64_t& reached = bytes_reached[instruction.source];
-      reached = std::max(reached, bytes * std::max(elements, range.max + 1));
+      reached = std::max(reached, bytes * std::max(size, range.max + 1));
     }
     for (std::size_t binding = 0; binding < bytes_read.size(); ++binding) {
       kernel_.bytes_moved +=

@@ -19,8 +19,9 @@ class Partitioner {
   Partitioner(const Graph& graph, Tasks& tasks, const DeviceLimits& limits, bool fusion)
       : graph_(&graph), tasks_(&tasks), limits_(&limits), fusion_(fusion), readers_(tasks.tasks.size()) {
     for (int id = 0; id < std::ssize(tasks.tasks); ++id) {
-      Group& group = groups_.emplace_back(Group{{id}, task(id).extent, std::nullopt});
+      Group& group = groups_.emplace_back(Group{{id}, task(id).extent, std::nullopt, std::nullopt});
       if (task(id).reduces) group.geometry = graph.nodes[task(id).node].geometry;
+      if (node_of(id).has_own_loops() && !task(id).reduces && !is_witness(id)) group.owner = id;
       group_of_.push_back(id);
       for (const Task::Read& read : task(id).reads) {
         if (producer(read) >= 0) readers_[producer(read)].push_back(id);
@@ -33,8 +34,13 @@ class Partitioner {
     absl::flat_hash_map<std::tuple<int, Index, std::int64_t>, int> last_reader;
     for (int id = 0; fusion_ && id < std::ssize(groups_); ++id) {
       newest_ = id;
-      for (const Task::Read& read : task(id).reads) {
-        if (producer(read) >= 0) try_merge(group_of_[producer(read)], group_of_[id]);
+      if (groups_[id].owner || is_witness(id)) continue;
+      // Contractions first: an epilogue that had joined its contraction's operand could not join that too.
+      for (const bool contraction : {true, false}) {
+        for (const Task::Read& read : task(id).reads) {
+          if (producer(read) >= 0 && is_contraction(groups_[group_of_[producer(read)]]) == contraction)
+            try_merge(group_of_[producer(read)], group_of_[id]);
+        }
       }
       for (const Task::Read& read : task(id).reads) {
         if (graph_->nodes[read.node].size() < task(id).extent)
@@ -42,6 +48,9 @@ class Partitioner {
         int& sibling = last_reader.try_emplace({read.node, read.position, task(id).extent}, id).first->second;
         try_merge(group_of_[std::exchange(sibling, id)], group_of_[id]);
       }
+    }
+    for (int id = 0; fusion_ && id < std::ssize(groups_); ++id) {
+      if (is_witness(id)) place_witness(id);
     }
   }
 
@@ -70,20 +79,59 @@ class Partitioner {
   [[nodiscard]] const Task& task(int id) const { return tasks_->tasks[id]; }
   [[nodiscard]] int producer(const Task::Read& read) const { return tasks_->task_of[read.node]; }
 
+  [[nodiscard]] const Node& node_of(int id) const { return graph_->nodes[task(id).node]; }
+  [[nodiscard]] bool is_witness(int id) const { return node_of(id).op == Op::Witness; }
+  [[nodiscard]] bool is_contraction(const Group& group) const {
+    return group.owner && node_of(*group.owner).is(OpClass::Contraction);
+  }
+
+  // Seeing a value twice does a witness no harm, so it can ride in any loops that are a multiple of its own.
+  // The gather that it guards comes soon after it.
+  void place_witness(int id) {
+    constexpr int kReach = 8;
+    Task& witness = tasks_->tasks[id];
+    const std::int64_t own = witness.extent;
+    for (int later = id + 1; later < std::min(id + kReach, newest_) + 1; ++later) {
+      const int host = group_of_[later];
+      const std::int64_t extent = groups_[host].extent;
+      if (is_witness(later) || extent % own != 0) continue;
+      if (try_merge(host, id)) return;
+      witness.repeat = reads_alike(witness, task(later), extent / own) ? extent / own : 1;
+      witness.extent = groups_[id].extent = extent;
+      if (try_merge(host, id)) return;
+      witness.repeat = 0;
+      witness.extent = groups_[id].extent = own;
+    }
+  }
+
+  // Whether `other` makes one of the witness's reads if that stays on each element for `repeat` positions.
+  bool reads_alike(const Task& witness, const Task& other, std::int64_t repeat) {
+    IndexPool& pool = tasks_->indices;
+    Substitution slower(pool, pool, {pool.quotient(pool.variable(0, witness.extent * repeat), repeat)});
+    return std::ranges::any_of(witness.reads, [&](const Task::Read& read) {
+      if (pool.has_lookup(read.position)) return false;
+      const Index position = slower(read.position);
+      return std::ranges::any_of(other.reads, [&](const Task::Read& theirs) {
+        return theirs.node == read.node && theirs.position == position;
+      });
+    });
+  }
+
   [[nodiscard]] Group joined(int a, int b) const {
-    const Group& frame = groups_[b].geometry ? groups_[b] : groups_[a];
-    Group group{{}, frame.extent, frame.geometry};
+    const Group& frame = groups_[b].geometry || groups_[b].owner ? groups_[b] : groups_[a];
+    Group group{{}, frame.extent, frame.geometry, frame.owner};
     std::ranges::merge(groups_[a].tasks, groups_[b].tasks, std::back_inserter(group.tasks));
     return group;
   }
 
-  void try_merge(int a, int b) {
-    if (a == b) return;
+  bool try_merge(int a, int b) {
+    if (a == b) return true;
     Group group = joined(a, b);
-    if (obstacle(a, b, group)) return;
+    if (obstacle(a, b, group)) return false;
     for (const int member : groups_[b].tasks) group_of_[member] = a;
     groups_[a] = std::move(group);
     groups_[b] = {};
+    return true;
   }
 
   // What keeps groups `a` and `b` from becoming `group`.
@@ -103,7 +151,16 @@ class Partitioner {
     return std::nullopt;
   }
 
-  static bool fits_loops(const Group& part, const Group& whole) {
+  [[nodiscard]] bool fits_loops(const Group& part, const Group& whole) const {
+    if (part.owner) return part.owner == whole.owner;
+    if (whole.owner) {
+      const Node& owner = node_of(*whole.owner);
+      const auto fits = [&](int id) {
+        return is_witness(id) ? owner.is(OpClass::Update)
+                              : owner.is(OpClass::Contraction) && owner.geometry.parts() == 1;
+      };
+      if (!std::ranges::all_of(part.tasks, fits)) return false;
+    }
     if (part.geometry) return part.geometry == whole.geometry;
     return part.extent == whole.extent ||
            (whole.geometry && whole.geometry->parts() == 1 && part.extent == whole.geometry->rows);
@@ -112,6 +169,9 @@ class Partitioner {
   // Whether the invocation that needs this element of a task of the same group is the one that computed it.
   bool is_at_hand(const Task::Read& read, int reader, const Group& group) {
     const Task& source = task(producer(read));
+    if (read.base || reader == group.owner || task(reader).repeat != 0 ||
+        node_of(producer(read)).is(OpClass::Update))
+      return false;
     IndexPool& pool = tasks_->indices;
     const Index own = pool.variable(0, task(reader).extent);
     const bool source_per_row = source.reduces || source.extent != group.extent;
@@ -133,7 +193,8 @@ class Partitioner {
         sources.insert(graph_->source(task(member).node));
       }
       for (const Task::Read& read : task(member).reads) {
-        if (producer(read) < 0 || outside(producer(read))) sources.insert(graph_->source(read.node));
+        if (!read.base && (producer(read) < 0 || outside(producer(read))))
+          sources.insert(graph_->source(read.node));
       }
     }
     if (size > kMaxKernelSize || reductions > kMaxReductionsPerKernel) return CutReason::KernelTooLarge;
@@ -165,6 +226,9 @@ class Partitioner {
     if (node.geometry.parts() > 1) return CutReason::SplitReduction;
     if (task(id).limit) return *task(id).limit;
     if (!fusion_) return CutReason::FusionOff;
+    if (node.stored) return CutReason::UpdatedInPlace;
+    if (node_of(reader).is(OpClass::Contraction)) return CutReason::CostlyPrologue;
+    if (groups_[group_of_[id]].owner || is_witness(id)) return CutReason::EndsKernel;
     const int a = group_of_[id];
     const int b = group_of_[reader];
     const std::optional<CutReason> reason = obstacle(a, b, joined(a, b));
@@ -230,7 +294,9 @@ void verify(const Partition& groups, const Tasks& tasks) {
 std::string describe(const Partition& groups, const Tasks& tasks) {
   std::string text;
   for (const Group& group : groups.groups) {
-    append(text, group.geometry ? "  Row" : "  Map", " over ", group.extent, ":");
+    const char* loops = group.geometry ? "Row" : "Map";
+    append(text, "  ", group.owner ? cat("n", tasks.tasks[*group.owner].node) : loops, " over ", group.extent,
+           ":");
     for (const int id : group.tasks)
       append(text, " n", tasks.tasks[id].node, groups.stored[id] ? " (stored)" : "");
     text += "\n";

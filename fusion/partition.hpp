@@ -14,6 +14,8 @@ struct Group {
   /// The positions it loops over. In a Row, a task with fewer is computed once for each row.
   std::int64_t extent = 0;
   std::optional<RowGeometry> geometry;  ///< Of a Row.
+  /// The task that the loops belong to, if it is a contraction, a routine, or an update of a whole tensor.
+  std::optional<int> owner;
 };
 
 struct Partition {

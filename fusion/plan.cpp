@@ -25,7 +25,7 @@ ExecutionPlan plan(const Trace& trace, const DeviceLimits& limits, const PlanOpt
   verify(trace);
   show(options, "trace", trace);
 
-  const Graph graph = split_reductions(simplify(trace), limits);
+  const Graph graph = prepare_updates(split_reductions(shape_contractions(simplify(trace), limits), limits));
   verify(graph);
   show(options, "graph", graph);
 
@@ -39,10 +39,8 @@ ExecutionPlan plan(const Trace& trace, const DeviceLimits& limits, const PlanOpt
   show(options, "partition", groups, tasks);
 
   std::vector<Kernel> kernels = lower(graph, tasks, groups);
-  for (Kernel& kernel : kernels) kernel.schedule = choose_schedule(kernel, limits);
-
-  ExecutionPlan planned = assign_memory(graph, results, std::move(kernels));
-  planned.cuts = std::move(groups.cuts);
+  ExecutionPlan planned = assign_memory(graph, results, std::move(kernels), std::move(groups.cuts));
+  for (Kernel& kernel : planned.kernels) kernel.schedule = choose_schedule(kernel, limits);
   verify(planned, trace, limits);
   show(options, "plan", planned);
   return planned;

@@ -27,7 +27,11 @@ std::optional<Layout> view_layout(const Graph& graph, int view, const Layout& la
 class Locator {
  public:
   Locator(const Graph& graph, bool fusion)
-      : graph_(&graph), fusion_(fusion), uses_(graph.nodes.size()), places_(graph.nodes.size()) {
+      : graph_(&graph),
+        fusion_(fusion),
+        uses_(graph.nodes.size()),
+        places_(graph.nodes.size()),
+        epilogues_(find_epilogues(graph)) {
     for (const Node& node : graph.nodes) {
       for (const int operand : node.operands) ++uses_[operand];
     }
@@ -62,19 +66,21 @@ class Locator {
   }
 
   // When a view is the only use of an elementwise value, computing just the view is less work, and leaves it
-  // dense for whoever reads it.
+  // dense for whoever reads it. But an epilogue is free only in its own order.
   [[nodiscard]] bool computed_directly(int id) const {
     for (; node(id).is(OpClass::View); id = node(id).operands[0]) {
       const int operand = node(id).operands[0];
       if (uses_[operand] > 1 || node(id).size() > node(operand).size()) return false;
     }
-    return fusion_ && node(id).kind == Node::Kind::Operation && !node(id).is(OpClass::Reduction);
+    return fusion_ && node(id).kind == Node::Kind::Operation && !node(id).is(OpClass::Reduction) &&
+           !node(id).has_own_loops() && !epilogues_[id];
   }
 
   const Graph* graph_;
   bool fusion_;
   std::vector<int> uses_;
   std::vector<std::optional<Place>> places_;
+  std::vector<bool> epilogues_;
 };
 
 }  // namespace

@@ -107,10 +107,54 @@ Schedule row_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   return schedule;
 }
 
+bool steps_by_one(const Kernel& kernel, const Instruction& load, int variable) {
+  return std::ranges::any_of(kernel.indices.sum(load.index).terms, [&](const IndexPool::Term& term) {
+    const IndexPool::Atom* atom = &kernel.indices.atom(term.first);
+    if (atom->kind == AtomKind::Remainder) atom = kernel.indices.lone_atom(atom->dividend);
+    return term.second == 1 && atom != nullptr && atom->kind == AtomKind::Variable &&
+           atom->variable == variable;
+  });
+}
+
+// Whether the loads that vary along the columns and along `variable` are contiguous along the columns.
+bool runs_along_columns(const Kernel& kernel, int variable) {
+  return std::ranges::any_of(kernel.instructions, [&](const Instruction& load) {
+    return load.kind == Instruction::Kind::Load && kernel.indices.uses(load.index, variable) &&
+           steps_by_one(kernel, load, kColumnVariable);
+  });
+}
+
+Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
+  Schedule schedule;
+  const auto product = std::ranges::find(kernel.instructions, Op::MatMul, &Instruction::op);
+  const bool wide = info(product->dtype).bytes == 8;
+  schedule.deep = {runs_along_columns(kernel, kRowVariable), runs_along_columns(kernel, kWidthVariable)};
+  if (!limits.cpu) {
+    schedule.group_size = 128;
+    schedule.tile_rows = 8;
+    schedule.tile_depth = wide ? 8 : 16;
+    return schedule;
+  }
+  schedule.group_size = std::max(limits.subgroup_size, 4);
+  schedule.together = limits.runs ? 1 : kLanes;
+  schedule.tile_rows = 6;
+  schedule.unroll = kernel.columns % kLanes == 0 ? kLanes : 1;
+  if (const char* e = std::getenv("TM")) schedule.tile_rows = std::atoi(e);
+  if (const char* e = std::getenv("UN")) schedule.unroll = std::atoi(e);
+  return schedule;
+}
+
 }  // namespace
 
 Schedule choose_schedule(const Kernel& kernel, const DeviceLimits& limits) {
-  return kernel.skeleton == Skeleton::Map ? map_schedule(kernel, limits) : row_schedule(kernel, limits);
+  switch (kernel.skeleton) {
+    case Skeleton::Map: return map_schedule(kernel, limits);
+    case Skeleton::Row: return row_schedule(kernel, limits);
+    case Skeleton::Contract: return contract_schedule(kernel, limits);
+    case Skeleton::Scan:
+    case Skeleton::Sort: break;
+  }
+  return {.group_size = 64};
 }
 
 }  // namespace vkfuse::detail

@@ -32,23 +32,13 @@ void split(Node& node, std::vector<Node>& nodes) {
 }  // namespace
 
 Graph split_reductions(Graph graph, const DeviceLimits& limits) {
-  std::vector<Node> nodes;
-  std::vector<int> moved;
-  nodes.reserve(graph.nodes.size());
-  moved.reserve(graph.nodes.size());
-  for (Node& node : graph.nodes) {
-    for (int& operand : node.operands) operand = moved[operand];
+  return rewrite(std::move(graph), [&](Node& node, std::vector<Node>& nodes) {
     while (node.is(OpClass::Reduction)) {
       node.geometry = row_geometry(nodes[node.operands[0]].shape, node.attributes[0], limits);
       if (node.geometry.parts() == 1) break;
       split(node, nodes);
     }
-    moved.push_back(static_cast<int>(nodes.size()));
-    nodes.push_back(std::move(node));
-  }
-  for (Graph::Held& held : graph.held) held.node = moved[held.node];
-  graph.nodes = std::move(nodes);
-  return graph;
+  });
 }
 
 }  // namespace vkfuse::detail

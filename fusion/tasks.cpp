@@ -26,11 +26,20 @@ int instruction_count(const Node& node) {
 class TaskChooser {
  public:
   TaskChooser(const Graph& graph, const DeviceLimits& limits, bool fusion)
-      : graph_(&graph), limits_(&limits), fusion_(fusion), states_(graph.nodes.size()) {}
+      : graph_(&graph),
+        limits_(&limits),
+        fusion_(fusion),
+        states_(graph.nodes.size()),
+        epilogues_(find_epilogues(graph)) {}
 
   Tasks choose(std::span<const Result> results) {
     for (const Result& result : results) states_[result.node].held = true;
-    for (int id = 0; id < std::ssize(states_); ++id) estimate(id);
+    std::vector<bool> in_memory;
+    for (int id = 0; id < std::ssize(states_); ++id) {
+      in_memory.push_back(node(id).kind == Node::Kind::Input || must_be_task(id));
+      states_[id].source = find_source(id, in_memory.back());
+    }
+    costs_ = estimate_costs(*graph_, in_memory);
     for (int id = static_cast<int>(states_.size()) - 1; id >= 0; --id) visit(id);
 
     std::ranges::reverse(result_.tasks);
@@ -48,8 +57,8 @@ class TaskChooser {
   };
   struct State {
     bool held = false;
-    double cost = 0;  // of one element, if everything under it that can be recomputed is
-    int source = -1;  // the memory that it would be read from, looking through strides; -1 for none
+    bool updated = false;  // it is the base of an update that is needed
+    int source = -1;       // the memory that it would be read from, looking through strides; -1 for none
     std::vector<Demand> demands;
   };
   // For each source that a task may have to bind, the wanted elements that lead to it.
@@ -60,35 +69,22 @@ class TaskChooser {
   [[nodiscard]] bool must_be_task(int id) const {
     const Node& each = node(id);
     if (each.kind == Node::Kind::Input) return false;
-    if (states_[id].held || (each.is(OpClass::Reduction) && !each.unrolls())) return true;
-    return !fusion_ && each.kind == Node::Kind::Operation && !each.is(OpClass::View) &&
+    if (states_[id].held || each.stored || each.has_own_loops()) return true;
+    return !fusion_ && !each.transient && each.kind == Node::Kind::Operation && !each.is(OpClass::View) &&
            !each.is(OpClass::Join);
   }
 
-  void estimate(int id) {
+  [[nodiscard]] int find_source(int id, bool in_memory) const {
     const Node& each = node(id);
-    State& state = states_[id];
-    if (each.kind == Node::Kind::Input || must_be_task(id)) {
-      state.cost = kLoadCost;
-      state.source = graph_->source(id);
-    } else if (each.is(OpClass::View)) {
-      state.cost = states_[each.operands[0]].cost;
-      state.source = each.op == Op::Reshape ? graph_->source(id) : states_[each.operands[0]].source;
-    } else if (each.kind == Node::Kind::Operation) {
-      state.cost = info(each.op).cost;
-      for (const int* operand = each.operands.begin(); operand != each.operands.end(); ++operand) {
-        if (std::find(each.operands.begin(), operand, *operand) == operand)
-          state.cost += states_[*operand].cost;
-      }
-      if (each.unrolls()) state.cost *= static_cast<double>(each.geometry.columns);
-      state.cost = std::min(state.cost, 1e9);
-      state.source = graph_->source(id);
-    }
+    if (each.kind == Node::Kind::Scalar) return -1;
+    const bool strides = !in_memory && each.is(OpClass::View) && each.op != Op::Reshape;
+    return strides ? states_[each.operands[0]].source : graph_->source(id);
   }
 
   void visit(int id) {
     const Node& each = node(id);
-    if (states_[id].demands.empty() && !states_[id].held) return;  // a free view, or outside every slice
+    if (states_[id].demands.empty() && !states_[id].held && !states_[id].updated)
+      return;  // a free view, or outside every slice
     if (must_be_task(id)) {
       add_task(id, std::nullopt);
     } else if (each.kind == Node::Kind::Scalar) {
@@ -113,16 +109,25 @@ class TaskChooser {
     return std::min(extent / static_cast<double>(node(id).size()), kManyTimes);
   }
 
+  [[nodiscard]] bool is_prologue(const Demand& demand) const {
+    return node(result_.tasks[demand.task].node).is(OpClass::Contraction);
+  }
+
   [[nodiscard]] bool recomputing_pays(int id) const {
-    if (node(id).is(OpClass::View)) return true;  // what lies under it decides for itself
+    if (node(id).is(OpClass::View) || node(id).transient)
+      return true;  // what lies under it decides for itself
     double total = 0;
     double broadcast = 0;
     for (const Demand& demand : states_[id].demands) {
+      if (is_prologue(demand)) {
+        if (epilogues_[id] || !suits_prologue(*graph_, node(id))) return false;
+        continue;
+      }
       total += repeats(id, demand);
       broadcast += std::max(repeats(id, demand) - 1, 0.0);
     }
     // Storing a broadcast value also costs a dispatch of its own, which is worth about another load for each.
-    const double cost = states_[id].cost;
+    const double cost = costs_[id];
     return total * cost <= cost + kStoreCost + ((total + broadcast) * kLoadCost);
   }
 
@@ -138,7 +143,8 @@ class TaskChooser {
   [[nodiscard]] std::optional<CutReason> limit_reached(int id) const {
     const Node& each = node(id);
     // Strides cost nothing, and a view may be larger than any buffer.
-    if (instruction_count(each) == 0 || storage_bytes(each.dtype, each.size()) > limits_->max_tensor_bytes) {
+    if (instruction_count(each) == 0 || each.transient ||
+        storage_bytes(each.dtype, each.size()) > limits_->max_tensor_bytes) {
       return std::nullopt;
     }
     const std::vector<Demand>& demands = states_[id].demands;
@@ -146,7 +152,8 @@ class TaskChooser {
       const int copies = static_cast<int>(std::ranges::count(demands, demand.task, &Demand::task));
       const Sources& sources = sources_[demand.task];
       const int size = result_.tasks[demand.task].size + (copies * instruction_count(each));
-      if (size > kMaxKernelSize || (each.is(OpClass::Join) && is_far_outside(demand)))
+      if (size > (is_prologue(demand) ? kMaxPrologueSize : kMaxKernelSize) ||
+          (each.is(OpClass::Join) && is_far_outside(demand)))
         return CutReason::KernelTooLarge;
 
       absl::InlinedVector<int, 3> added;
@@ -194,24 +201,35 @@ class TaskChooser {
     const bool reduces = each.is(OpClass::Reduction) && (!each.unrolls() || (spread && fusion_));
 
     const int task = static_cast<int>(result_.tasks.size());
-    const std::int64_t extent = reduces ? each.geometry.elements() : each.size();
-    result_.tasks.push_back({id, reduces, extent, states_[id].held, reduces ? 1 : 0, {}, limit});
+    const std::int64_t extent = reduces ? each.geometry.elements() : element_count(loop_shape(*graph_, each));
+    const bool own_loops = reduces || each.has_own_loops();
+    result_.tasks.push_back({.node = id,
+                             .reduces = reduces,
+                             .extent = extent,
+                             .held = states_[id].held,
+                             .size = own_loops ? 1 : 0,
+                             .limit = limit});
     sources_.emplace_back();
 
     IndexPool& pool = result_.indices;
-    const Index position = pool.variable(0, extent);
-    if (!reduces) {
-      want_operands(task, {id, pool.unflatten(position, each.shape)});
+    if (!own_loops) {
+      want_operands(task, {id, pool.unflatten(pool.variable(0, extent), each.shape)});
       return;
     }
-    for (const int operand : each.operands)
-      want(task, {operand, pool.unflatten(position, node(operand).shape)});
+    for (Element& operand : turn_of(*graph_, each, pool).elements) want(task, std::move(operand));
+    if (each.is(OpClass::Update)) {
+      const int base = base_of(graph_->nodes, each);
+      states_[base].updated = true;
+      result_.tasks[task].reads.push_back({base, pool.constant(0), true});
+    }
   }
 
   const Graph* graph_;
   const DeviceLimits* limits_;
   bool fusion_;
   std::vector<State> states_;
+  std::vector<bool> epilogues_;
+  std::vector<double> costs_;
   std::vector<Sources> sources_;
   Tasks result_;
 };
@@ -240,7 +258,8 @@ std::string describe(const Tasks& tasks) {
     append(text, "  n", task.node, task.reduces ? " reduces " : " maps ", task.extent,
            task.held ? ", held" : "");
     for (const Task::Read& read : task.reads) {
-      append(text, ", reads n", read.node, "[", tasks.indices.describe(read.position), "]");
+      append(text, read.base ? ", updates n" : ", reads n", read.node, "[",
+             tasks.indices.describe(read.position), "]");
     }
     text += "\n";
   }

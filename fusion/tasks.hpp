@@ -17,6 +17,7 @@ struct Task {
   struct Read {
     int node;
     Index position;
+    bool base = false;  ///< It is no element, but the memory that an update writes into.
   };
 
   int node = 0;
@@ -25,6 +26,9 @@ struct Task {
   bool held = false;        ///< A result lies in it.
   int size = 0;             ///< Instructions, roughly.
   std::vector<Read> reads;
+  /// If nonzero, it is a witness that has joined longer loops, and moves on after this many of their
+  /// positions.
+  std::int64_t repeat = 0;
   std::optional<CutReason> limit;  ///< The limit that kept it out of its readers, if one did.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -78,8 +79,8 @@ struct Store {
   int value = 0;
   Index index{};
   bool per_column = false;
-  /// Of an update: the buffer of the plan whose other elements the binding must have. Otherwise -1, and every
-  /// element is written.
+  /// Of an update: the value whose other elements the binding must have, as the planner numbers it. Otherwise
+  /// -1, and every element is written.
   int base = -1;
   int condition = -1;    ///< An instruction that says whether to write, or -1.
   bool maximum = false;  ///< It keeps the greater of the value and what is there, atomically.
@@ -117,8 +118,9 @@ struct Schedule {
   /// along.
   int block = 0;
 
-  int tile_rows = 0;   ///< Contract: an invocation computes this many rows of one vector.
-  int tile_depth = 0;  ///< Contract: if nonzero, a group stages this many columns in shared memory.
+  int tile_rows = 0;           ///< Contract: an invocation computes this many rows of one vector.
+  int tile_depth = 0;          ///< Contract: if nonzero, a group stages this many columns in shared memory.
+  std::array<bool, 2> deep{};  ///< Contract: for each operand, whether it is contiguous along the columns.
 };
 
 /// One dispatch's worth of work, with its true sizes. Code generation turns the sizes into arguments.
@@ -134,8 +136,9 @@ struct Kernel {
   absl::InlinedVector<std::int64_t, 2> attributes;  ///< Of a Scan's or a Sort's operation.
 
   IndexPool indices;
-  Index row{};  ///< The two variables.
+  Index row{};  ///< The first three variables.
   Index column{};
+  Index across{};
   std::vector<Binding> bindings;
   std::vector<Instruction> instructions;
   std::vector<Store> stores;

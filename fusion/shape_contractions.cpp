@@ -1,0 +1,105 @@
+// Like a reduction's geometry, all that is decided here follows from shapes and the device alone.
+
+#include <algorithm>
+#include <utility>
+
+#include "fusion/graph.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+// Every schedule takes a part's columns this many at a time, or a fraction of it.
+constexpr std::int64_t kSpanGranule = 16;
+constexpr std::int64_t kLongestSpan = kMaxVectorsPerInvocation * kLanes;
+
+// When a contraction with few results is split so that more groups share it.
+struct Parallelism {
+  std::int64_t tile;  // roughly the side of a group's results
+  std::int64_t too_few_groups;
+  std::int64_t shortest_span;
+};
+constexpr Parallelism kCpuParallelism{16, 16, 2048};
+constexpr Parallelism kGpuParallelism{64, 128, 512};
+
+std::int64_t from_end(const Shape& shape, std::size_t places) { return shape[shape.size() - places]; }
+
+std::int64_t choose_span(const Shape& shape, std::int64_t depth, const Parallelism& parallelism) {
+  const std::int64_t height = from_end(shape, 2);
+  const std::int64_t width = from_end(shape, 1);
+  const std::int64_t groups = element_count(shape) / height / width * ceil_div(height, parallelism.tile) *
+                              ceil_div(width, parallelism.tile);
+  const std::int64_t wanted =
+      groups < parallelism.too_few_groups ? 2 * parallelism.too_few_groups / groups : 1;
+  const std::int64_t parts =
+      std::max(std::min(wanted, depth / parallelism.shortest_span), ceil_div(depth, kLongestSpan));
+  return parts == 1 ? depth : round_up(ceil_div(depth, parts), kSpanGranule);
+}
+
+// With one row or one column no load is used twice, so tiles gain nothing over the Row skeleton.
+void reduce_products(Node& node, std::vector<Node>& nodes, std::int64_t depth) {
+  const std::size_t last = node.shape.size() - 1;
+  const bool column = node.shape[last] == 1;
+  int& vector = node.operands[column ? 1 : 0];
+  Shape turned = nodes[vector].shape;
+  std::swap(turned[turned.size() - 1], turned[turned.size() - 2]);
+  vector = add_helper(nodes, node, Op::Reshape, turned, {vector});
+
+  const std::size_t axis = column ? last : last - 1;
+  Shape shape = node.shape;
+  shape[axis] = depth;
+  node.operands = {add_helper(nodes, node, Op::Multiply, shape, node.operands)};
+  nodes.back().transient = true;
+  node.op = Op::Sum;
+  node.attributes = {std::int64_t{1} << axis};
+}
+
+int slice_depth(std::vector<Node>& nodes, const Node& product, std::size_t operand, std::int64_t first,
+                std::int64_t count) {
+  Shape shape = nodes[product.operands[operand]].shape;
+  const std::size_t axis = shape.size() - 1 - operand;
+  shape[axis] = count;
+  absl::InlinedVector<std::int64_t, 4> attributes(shape.size(), 0);
+  attributes.resize(2 * shape.size(), 1);
+  attributes[axis] = first;
+  return add_helper(nodes, product, Op::Slice, shape, {product.operands[operand]}, attributes);
+}
+
+void shape(Node& node, std::vector<Node>& nodes, const DeviceLimits& limits) {
+  const std::int64_t depth = from_end(nodes[node.operands[0]].shape, 1);
+  if ((from_end(node.shape, 1) == 1 || from_end(node.shape, 2) == 1) && node.size() * depth <= kMaxElements) {
+    reduce_products(node, nodes, depth);
+    return;
+  }
+  const std::int64_t span = choose_span(node.shape, depth, limits.cpu ? kCpuParallelism : kGpuParallelism);
+  const RowGeometry geometry{.rows = node.size(), .columns = depth, .span = span};
+  const Shape parts = {geometry.parts(), node.size()};
+  if (geometry.parts() == 1) {
+    node.geometry = geometry;
+  } else if (element_count(parts) <= limits.max_tensor_bytes / info(node.dtype).bytes) {
+    node.operands = {add_helper(nodes, node, Op::MatMul, parts, node.operands)};
+    nodes.back().geometry = geometry;
+    node.op = Op::Sum;
+    node.attributes = {0b01};
+  } else {  // the parts' results would not fit one buffer, so add up two shorter products
+    const auto half = [&](std::int64_t first, std::int64_t count) {
+      Node product = node;
+      product.operands = {slice_depth(nodes, node, 0, first, count),
+                          slice_depth(nodes, node, 1, first, count)};
+      shape(product, nodes, limits);
+      nodes.push_back(std::move(product));
+      return static_cast<int>(nodes.size()) - 1;
+    };
+    node.operands = {half(0, depth / 2), half(depth / 2, depth - (depth / 2))};
+    node.op = Op::Add;
+  }
+}
+
+}  // namespace
+
+Graph shape_contractions(Graph graph, const DeviceLimits& limits) {
+  return rewrite(std::move(graph), [&](Node& node, std::vector<Node>& nodes) {
+    if (node.is(OpClass::Contraction)) shape(node, nodes, limits);
+  });
+}
+
+}  // namespace vkfuse::detail

@@ -100,14 +100,14 @@ class Interpreter {
         scalars_(scalars.begin(), scalars.end()),
         intermediates_(fates_.size()) {}
 
-  void run() {
+  void run(const Evaluator& evaluator) {
     for (std::size_t slot = 0; slot < fates_.size(); ++slot) {
-      if (fates_[slot].needed) step(slot);
+      if (fates_[slot].needed) step(slot, evaluator);
     }
   }
 
  private:
-  void step(std::size_t slot) {
+  void step(std::size_t slot, const Evaluator& evaluator) {
     const OperationDescription& operation = trace_.operations[slot];
     const Fate& fate = fates_[slot];
     if (fate.buffer < 0) intermediates_[slot] = host_bytes(bytes_of(trace_, operation, fate));
@@ -118,7 +118,7 @@ class Interpreter {
       result.shape = operands[0].shape = {};
       copy(operands[0], result);
     } else {
-      evaluate(operation.op, {operands, trace_.attributes(operation), result});
+      evaluator(operation.op, {operands, trace_.attributes(operation), result});
     }
     for (const Operand operand : operands_of(operation)) {
       if (operand.source() == Operand::Source::Result && fates_[operand.slot()].last_reader == slot) {
@@ -154,6 +154,9 @@ class Interpreter {
 /// Does all its work within the call that asks for it, so there is never anything to submit or wait for.
 class ReferenceBackend final : public Backend {
  public:
+  ReferenceBackend(const DeviceLimits& limits, Evaluator evaluator)
+      : limits_(limits), evaluator_(std::move(evaluator)) {}
+
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
   [[nodiscard]] const DeviceLimits& limits() const override { return limits_; }
 
@@ -180,7 +183,7 @@ class ReferenceBackend final : public Backend {
 
   void run(const Executable& executable, std::span<Storage* const> buffers,
            std::span<const ScalarBits> scalars) override {
-    Interpreter(static_cast<const Program&>(executable), buffers, scalars).run();
+    Interpreter(static_cast<const Program&>(executable), buffers, scalars).run(evaluator_);
   }
 
   void submit() override {}
@@ -188,19 +191,28 @@ class ReferenceBackend final : public Backend {
   void report(Stats& /*stats*/) const override {}
 
  private:
-  static constexpr std::int64_t kMaxBytes = (std::int64_t{1} << 32) - kStorageGranule;
-
   DeviceInfo info_{
       .name = "reference", .driver = "the host, in double precision", .type = DeviceType::Reference};
-  DeviceLimits limits_{.cpu = true,
-                       .max_binding_bytes = kMaxBytes,
-                       .max_tensor_bytes = kMaxBytes,
-                       .int64 = true,
-                       .float64 = true};
+  DeviceLimits limits_;
+  Evaluator evaluator_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> open() { return std::make_unique<ReferenceBackend>(); }
+std::unique_ptr<Backend> open() {
+  constexpr std::int64_t kMaxBytes = (std::int64_t{1} << 32) - kStorageGranule;
+  return open({.cpu = true,
+               .max_binding_bytes = kMaxBytes,
+               .max_tensor_bytes = kMaxBytes,
+               .int64 = true,
+               .float64 = true,
+               .preserves_nan_float32 = true,
+               .preserves_nan_float64 = true},
+              evaluate);
+}
+
+std::unique_ptr<Backend> open(const DeviceLimits& limits, Evaluator evaluator) {
+  return std::make_unique<ReferenceBackend>(limits, std::move(evaluator));
+}
 
 }  // namespace vkfuse::detail::reference

@@ -1,181 +1,179 @@
 #include "tests/fuzz/check.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <functional>
 #include <map>
-#include <optional>
+#include <set>
 #include <utility>
 
-#include "fusion/cut.hpp"
 #include "ir/text.hpp"
 #include "tests/fuzz/operations.hpp"
-#include "tests/support/devices.hpp"
 
 namespace vkfuse::fuzz {
 namespace {
 
 using detail::cat;
-using test::HostTensor;
-using Values = std::map<int, HostTensor>;
 
-std::vector<std::string_view> landmarks() {
-  std::vector<std::string_view> all = {": Map", ": Row"};
-  all.insert(all.end(), detail::kCutReasons.begin(), detail::kCutReasons.end());
-  return all;
-}
+/// What reading a result gave.
+struct Outcome {
+  test::HostTensor values;
+  std::string index_error;
+};
 
-std::vector<Tensor> tensors_of(const std::map<int, Tensor>& results) {
-  std::vector<Tensor> tensors;
-  tensors.reserve(results.size());
-  for (const auto& [id, tensor] : results) tensors.push_back(tensor);
-  return tensors;
-}
+/// The results that a program has made and not dropped.
+class Results {
+ public:
+  Results(const Device& device, int round) : device_(device), round_(round) {}
+
+  /// An operation that waits raises an earlier index's error at its call. Nothing uses such a result.
+  void add(const Instruction& instruction) {
+    const std::string error = index_error([&] { tensors_[instruction.id] = perform(instruction, tensors_, device_, round_); });
+    if (!error.empty()) failed_[instruction.id] = error;
+  }
+
+  void drop(int id) { tensors_.erase(id); }
+
+  [[nodiscard]] Outcome read(int id) const {
+    if (failed_.contains(id)) return {.index_error = failed_.at(id)};
+    Outcome outcome;
+    outcome.index_error = index_error([&] { outcome.values = test::download(tensors_.at(id)); });
+    return outcome;
+  }
+
+  [[nodiscard]] std::vector<int> ids() const {
+    std::vector<int> all;
+    for (const auto& [id, tensor] : tensors_) all.push_back(id);
+    for (const auto& [id, error] : failed_) all.push_back(id);
+    return all;
+  }
+
+  /// Evaluates these together.
+  void drain(const std::vector<int>& ids, Coverage* coverage) const {
+    std::vector<Tensor> tensors;
+    for (const int id : ids) {
+      if (tensors_.contains(id)) tensors.push_back(tensors_.at(id));
+    }
+    if (coverage != nullptr) coverage->note_plan(explain(tensors));
+    eval(tensors);
+  }
+
+ private:
+  static std::string index_error(const std::function<void()>& action) try {
+    action();
+    return "";
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::OutOfRange) throw;
+    return error.what();
+  }
+
+  Device device_;
+  int round_;
+  std::map<int, Tensor> tensors_;
+  std::map<int, std::string> failed_;
+};
+
+using Reads = std::vector<std::pair<int, Outcome>>;
 
 /// Runs a program as it is written, and returns what it reads.
-std::vector<std::pair<int, HostTensor>> run(const Program& program, const Device& device, int round,
-                                            Coverage* coverage) {
-  std::map<int, Tensor> results;
-  std::vector<std::pair<int, HostTensor>> reads;
-  const auto drain = [&](const std::vector<Tensor>& tensors) {
-    if (coverage != nullptr && !tensors.empty()) coverage->note(explain(tensors));
-    eval(tensors);
-  };
-  const auto read = [&](int id) {
-    if (round != kBlankRound) reads.emplace_back(id, test::download(results.at(id)));
+Reads run(const Program& program, const Device& device, int round, Coverage* coverage) {
+  Reads reads;
+  Results results(device, round);
+  const auto observe = [&](const std::vector<int>& ids, bool reading) {
+    results.drain(ids, coverage);
+    if (!reading || round == kBlankRound) return;
+    for (const int id : ids) reads.emplace_back(id, results.read(id));
   };
   for (const Instruction& instruction : program) {
     if (instruction.has_result()) {
-      results[instruction.id] = perform(instruction, results, device, round);
+      results.add(instruction);
     } else if (instruction.operation == kDrop) {
-      results.erase(instruction.operands[0].id);
+      results.drop(instruction.operands[0].id);
     } else {
-      drain(gather(instruction, results));
-      if (instruction.operation == kRead) read(instruction.operands[0].id);
+      observe({instruction.operands[0].id}, instruction.operation == kRead);
     }
   }
-  drain(tensors_of(results));
-  for (const auto& [id, tensor] : results) read(id);
-  results.clear();
-  device.synchronize();  // dead operations left in the window would be part of the next run's key
+  observe(results.ids(), true);
   return reads;
 }
 
-/// The value of every instruction, with none dropped.
-Values probe(const Program& program, const Device& device, int round) {
-  std::map<int, Tensor> results;
-  for (const Instruction& instruction : program) {
-    if (instruction.has_result()) results[instruction.id] = perform(instruction, results, device, round);
-  }
-  Values values;
-  for (const auto& [id, tensor] : results) values[id] = test::download(tensor);
-  return values;
-}
-
-bool is_denormal(double value) { return value != 0 && std::abs(value) < std::numeric_limits<float>::min(); }
-
-/// What the reference makes of one instruction.
-struct Verdict {
-  HostTensor expected;
-  std::vector<test::Tolerance> bounds;
-
-  [[nodiscard]] bool accepts(const HostTensor& actual, std::size_t i) const {
-    return test::is_close(actual.values[i], expected.values[i], bounds[i]);
-  }
+/// Every result of a program on the oracle.
+struct Expected {
+  Results results;
+  std::set<int> unspecified;  ///< Those that the device is free to get otherwise.
+  std::string wrong;
 };
 
-Verdict judge(const Instruction& instruction, const Values& values, int round, bool flush_denormals) {
-  const Device device = test::reference_device();
-  std::map<int, Tensor> results;
-  for (const Source& source : instruction.operands) {
-    if (!source.is_result()) continue;
-    HostTensor operand = values.at(source.id);
-    for (double& value : operand.values) {
-      if (flush_denormals && is_denormal(value)) value = std::copysign(0.0, value);
-    }
-    results[source.id] = test::upload(operand, device);
-  }
-  Verdict verdict{.expected = test::download(perform(instruction, results, device, round))};
-  const auto& bounds = operations().at(instruction.operation).bounds;
-  if (bounds && verdict.expected.dtype == float32) {
-    verdict.bounds = bounds({instruction, device, round, gather(instruction, results)}, verdict.expected);
-  } else {
-    verdict.bounds.resize(verdict.expected.values.size());
-  }
-  return verdict;
-}
-
-std::string against_reference(const Program& program, const Values& values, int round) {
+Expected consult(const Program& program, test::Oracle& oracle, int round, Coverage& coverage) {
+  Expected expected{.results = {oracle.device(), round}};
   for (const Instruction& instruction : program) {
     if (!instruction.has_result()) continue;
-    const HostTensor& actual = values.at(instruction.id);
-    const Verdict verdict = judge(instruction, values, round, false);
-    std::optional<Verdict> flushed;  // a device may read a denormal operand as zero
-    const std::string wrong = test::difference(actual, verdict.expected, [&](std::size_t i) {
-      if (verdict.accepts(actual, i)) return true;
-      if (!flushed) flushed = judge(instruction, values, round, true);
-      return flushed->accepts(actual, i);
+    expected.results.add(instruction);
+    const test::Oracle::Findings findings = oracle.findings();
+    const bool inherits = std::ranges::any_of(instruction.operands, [&](const Source& source) {
+      return source.is_result() && expected.unspecified.contains(source.id);
     });
-    if (!wrong.empty()) return cat("unfused against the reference, at ", describe(instruction), ": ", wrong);
+    if (findings.unspecified || inherits) expected.unspecified.insert(instruction.id);
+    if (expected.wrong.empty() && !findings.wrong.empty()) expected.wrong = cat("in v", instruction.id, ", ", findings.wrong);
+    for (std::size_t op = 0; op < findings.primitives.size(); ++op) {
+      if (findings.primitives[op]) coverage.note_primitive(op);
+    }
+  }
+  return expected;
+}
+
+std::string compare(const Reads& reads, const Expected& expected, Coverage& coverage) {
+  for (const auto& [id, actual] : reads) {
+    if (expected.unspecified.contains(id)) continue;
+    const Outcome right = expected.results.read(id);
+    if (actual.index_error != right.index_error) {
+      return cat("v", id, " throws '", actual.index_error, "', not '", right.index_error, "'");
+    }
+    if (!right.index_error.empty()) coverage.note_index_error();
+    const std::string wrong = test::difference_in_bits(actual.values, right.values);
+    if (!wrong.empty()) return cat("v", id, ": ", wrong);
   }
   return "";
 }
 
-std::string against_probe(const std::vector<std::pair<int, HostTensor>>& reads, const Values& values) {
-  for (const auto& read : reads) {
-    const HostTensor& expected = values.at(read.first);
-    const std::string wrong = test::difference(read.second, expected, [&](std::size_t i) {
-      const double a = read.second.values[i];
-      const double b = expected.values[i];
-      return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
-    });
-    if (!wrong.empty()) return cat("v", read.first, " against unfused with every value kept: ", wrong);
-  }
-  return "";
-}
-
-std::string check_round(const Program& program, const Devices& devices, int round, Coverage* coverage) {
-  const Values values = probe(program, devices.unfused, round);
-  if (std::string wrong = against_reference(program, values, round); !wrong.empty()) return wrong;
+/// `planned` says whether an earlier round has made all the plans that this one needs.
+std::string check_round(const Program& program, Devices& devices, int round, bool& planned, Coverage& coverage) {
+  const Expected expected = consult(program, devices.oracle, round, coverage);
+  if (!expected.wrong.empty()) return expected.wrong;
+  bool threw = false;
   for (const Device* device : {&devices.unfused, &devices.fused}) {
     const char* name = device == &devices.fused ? "fused " : "unfused ";
-    device->synchronize();
+    device->synchronize();  // dead operations left in the window would be part of the plan's key
     const Stats before = device->stats();
-    const std::string wrong = against_probe(run(program, *device, round, coverage), values);
+    const Reads reads = run(program, *device, round, round == 1 ? &coverage : nullptr);
     const Stats after = device->stats();
-    if (!wrong.empty()) return cat(name, wrong);
-    if (round > 1 && (after.plan_misses != before.plan_misses || after.compiles != before.compiles)) {
+    if (const std::string wrong = compare(reads, expected, coverage); !wrong.empty()) return cat(name, wrong);
+    threw |= std::ranges::any_of(reads, [](const auto& read) { return !read.second.index_error.empty(); });
+    if (planned && !threw && (after.plan_misses != before.plan_misses || after.compiles != before.compiles)) {
       return cat(name, "planned or compiled again");
     }
   }
+  planned = !threw && std::ranges::none_of(program, [](const Instruction& instruction) {
+    return instruction.has_result() && operations().at(instruction.operation).waits;
+  });
   return "";
 }
 
 }  // namespace
 
-void Coverage::note(const std::string& explanation) {
-  for (const std::string_view landmark : landmarks()) {
-    if (explanation.find(landmark) != std::string::npos) seen_.insert(landmark);
-  }
-}
-
-std::vector<std::string_view> Coverage::missing() const {
-  std::vector<std::string_view> absent = landmarks();
-  std::erase_if(absent, [&](std::string_view landmark) { return seen_.contains(landmark); });
-  return absent;
-}
-
-std::string check_values(const Program& program, const Devices& devices, Coverage& coverage) try {
-  if (const std::string wrong = check_round(program, devices, 1, &coverage); !wrong.empty()) {
+std::string check_values(const Program& program, Devices& devices, Coverage& coverage) try {
+  coverage.note(program);
+  bool planned = false;
+  if (const std::string wrong = check_round(program, devices, 1, planned, coverage); !wrong.empty()) {
     return cat("cold: ", wrong);
   }
-  const std::string wrong = check_round(program, devices, 2, nullptr);
+  const std::string wrong = check_round(program, devices, 2, planned, coverage);
   return wrong.empty() ? "" : cat("as a plan hit: ", wrong);
 } catch (const Error& error) {
   return cat("threw: ", error.what());
 }
 
 std::string check_plans(const Program& program, const Device& device, Coverage& coverage) try {
+  coverage.note(program);
   run(program, device, kBlankRound, &coverage);
   return "";
 } catch (const Error& error) {

@@ -1,14 +1,14 @@
 // Random programs. VKFUSE_FUZZ_SEED sets the first seed and VKFUSE_FUZZ_PROGRAMS the number of programs.
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <memory>
-#include <set>
 
 #include "absl/strings/numbers.h"
 #include "backends/reference/backend.hpp"
+#include "backends/reference/evaluate.hpp"
 #include "runtime/runtime.hpp"
-#include "runtime/value.hpp"
 #include "tests/fuzz/check.hpp"
 #include "tests/fuzz/generate.hpp"
 #include "tests/fuzz/operations.hpp"
@@ -19,8 +19,13 @@
 namespace vkfuse::fuzz {
 namespace {
 
-constexpr std::uint64_t kProgramsRun = 66;
-constexpr std::uint64_t kProgramsPlanned = 3000;
+using Catch::Matchers::ContainsSubstring;
+using Names = std::vector<std::string>;
+
+constexpr std::uint64_t kQuickShare = 60;
+/// Any this many consecutive seeds reach everything.
+constexpr std::uint64_t kFullShare = 2000;
+constexpr int kMostFailures = 10;
 
 std::uint64_t setting(const char* name, std::uint64_t fallback) {
   const char* text = std::getenv(name);
@@ -29,128 +34,130 @@ std::uint64_t setting(const char* name, std::uint64_t fallback) {
   return value;
 }
 
-using Check = std::function<std::string(std::uint64_t seed, const Program&, Coverage&)>;
+struct Seeds {
+  explicit Seeds(std::uint64_t usual_count)
+      : first(setting("VKFUSE_FUZZ_SEED", 0)), count(setting("VKFUSE_FUZZ_PROGRAMS", usual_count)) {}
 
-/// Stops at the first failure, and reports it shrunk.
-void fuzz(std::uint64_t usual_count, const Check& check) {
-  const std::uint64_t first = setting("VKFUSE_FUZZ_SEED", 0);
-  const std::uint64_t count = setting("VKFUSE_FUZZ_PROGRAMS", usual_count);
-  Coverage coverage;
-  for (std::uint64_t seed = first; seed < first + count; ++seed) {
-    INFO("replay with VKFUSE_FUZZ_SEED=" << seed << " VKFUSE_FUZZ_PROGRAMS=1");
-    const Program program = generate(seed);
-    std::string failure = check(seed, program, coverage);
-    if (failure.empty()) {
-      SUCCEED();
-      continue;
-    }
-    const Program small = shrink(program, [&](const Program& candidate) {
-      const std::string found = check(seed, candidate, coverage);
-      if (!found.empty()) failure = found;
-      return !found.empty();
-    });
-    FAIL(failure << "\n" << describe(small));
-  }
-  if (count < usual_count) return;  // a replay cannot be expected to reach everything
-  const std::vector<std::string_view> never_reached = coverage.missing();
-  CAPTURE(std::vector<std::string>(never_reached.begin(), never_reached.end()));
-  CHECK(never_reached.empty());
+  std::uint64_t first;
+  std::uint64_t count;
+};
+
+/// Whether the program of a seed passes. If not, this reports it shrunk.
+bool passes(std::uint64_t seed, const Device& device, const std::function<std::string(const Program&)>& check) {
+  INFO("replay with VKFUSE_FUZZ_SEED=" << seed << " VKFUSE_FUZZ_PROGRAMS=1");
+  const Program program = generate(seed, test::types_of(device));
+  std::string failure = check(program);
+  if (failure.empty()) return true;
+  const Program small = shrink(program, [&](const Program& candidate) {
+    const std::string found = check(candidate);
+    if (!found.empty()) failure = found;
+    return !found.empty();
+  });
+  FAIL_CHECK(failure << "\n" << describe(small));
+  return false;
 }
 
-TEST_CASE("random programs agree fused, unfused and on the reference", "[fuzz]") {
-  const Devices usual{test::test_device(), test::unfused_device()};
-  const Devices minimal{Device::open({.emulate = Emulate::Minimal}),
-                        Device::open({.fusion = false, .emulate = Emulate::Minimal})};
-  fuzz(kProgramsRun, [&](std::uint64_t seed, const Program& program, Coverage& coverage) {
-    // Seven has no factor in common with the number of patterns, so each gets its turn on both.
-    return check_values(program, seed % 7 == 5 ? minimal : usual, coverage);
+/// One assertion for each program that passes.
+void fuzz(const Seeds& seeds, const std::function<bool(std::uint64_t seed)>& passes_at) {
+  int failures = 0;
+  for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count && failures < kMostFailures; ++seed) {
+    if (passes_at(seed)) {
+      SUCCEED();
+    } else {
+      ++failures;
+    }
+  }
+}
+
+TEST_CASE("random programs agree fused, unfused and on the reference", "[fuzz][values]") {
+  Devices usual{test::test_device(), test::unfused_device()};
+  Devices minimal{Device::open({.emulate = Emulate::Minimal}),
+                  Device::open({.fusion = false, .emulate = Emulate::Minimal})};
+  const Seeds seeds(kQuickShare);
+  Coverage coverage;
+  fuzz(seeds, [&](std::uint64_t seed) {
+    // A prime, so that every operation and pattern gets its turn on both.
+    Devices& devices = seed % 31 == 10 ? minimal : usual;
+    return passes(seed, devices.fused, [&](const Program& program) { return check_values(program, devices, coverage); });
   });
+  if (std::getenv("FUZZ_STATS")) std::printf("compiles fused %lu unfused %lu minimal %lu\n", usual.fused.stats().compiles, usual.unfused.stats().compiles, minimal.fused.stats().compiles + minimal.unfused.stats().compiles);
+  const bool full = seeds.count >= kFullShare;
+  if (full || (seeds.first == 0 && seeds.count >= kQuickShare)) {
+    CHECK(coverage.missing_in_plans(test::types_of(usual.fused)) == Names());
+  }
+  if (full) CHECK(coverage.missing_in_programs() == Names());
 }
 
 TEST_CASE("random programs are planned within every device's limits", "[fuzz][host]") {
-  const std::array devices = {test::null_device({.emulate = Emulate::None}),
-                              test::null_device({.emulate = Emulate::Gpu}),
+  const std::array devices = {test::null_device({.emulate = Emulate::None}), test::null_device({.emulate = Emulate::Gpu}),
                               test::null_device({.emulate = Emulate::Minimal}),
                               test::null_device({.fusion = false, .emulate = Emulate::None})};
-  fuzz(kProgramsPlanned, [&](std::uint64_t /*seed*/, const Program& program, Coverage& coverage) {
-    for (const Device& device : devices) {
-      if (std::string failure = check_plans(program, device, coverage); !failure.empty()) return failure;
-    }
-    return std::string();
-  });
-}
-
-TEST_CASE("the generator repeats itself and draws every operation and type", "[fuzz][host]") {
-  CHECK(describe(generate(7)) == describe(generate(7)));
-  std::set<std::string_view> names;
-  std::set<DType> types;
-  std::set<std::size_t> ranks;
-  for (std::uint64_t seed = 0; seed < 500; ++seed) {
-    for (const Instruction& instruction : generate(seed)) {
-      names.insert(instruction.operation);
-      types.insert(instruction.dtype);
-      ranks.insert(instruction.shape.size());
-    }
-  }
-  for (const auto& entry : operations()) {
-    INFO(entry.first);
-    CHECK(names.contains(entry.first));
-  }
-  CHECK(types.size() == test::kAllTypes.size());
-  CHECK(ranks.size() == max_rank + 1);
-}
-
-/// The reference, but for the lowest bit of the first element that is read back.
-class OneBitOff final : public detail::Backend {
- public:
-  void download(detail::Storage& storage, std::int64_t offset, std::span<std::byte> bytes) override {
-    inner_->download(storage, offset, bytes);
-    bytes.front() ^= std::byte{1};
-  }
-
-  const DeviceInfo& info() const override { return inner_->info(); }
-  const detail::DeviceLimits& limits() const override { return inner_->limits(); }
-  detail::Storage* allocate(std::int64_t bytes) override { return inner_->allocate(bytes); }
-  void free(detail::Storage* storage) noexcept override { inner_->free(storage); }
-  void upload(detail::Storage& storage, std::span<const std::byte> bytes) override {
-    inner_->upload(storage, bytes);
-  }
-  std::unique_ptr<detail::Executable> prepare(const detail::Trace& trace,
-                                              const detail::PlanOptions& options) override {
-    return inner_->prepare(trace, options);
-  }
-  void run(const detail::Executable& executable, std::span<detail::Storage* const> buffers,
-           std::span<const detail::ScalarBits> scalars) override {
-    inner_->run(executable, buffers, scalars);
-  }
-  void submit() override {}
-  void wait() override {}
-  void report(Stats& /*stats*/) const override {}
-
- private:
-  std::unique_ptr<Backend> inner_ = detail::reference::open();
-};
-
-TEST_CASE("the fuzzer notices wrong values and shrinks the program", "[fuzz][host]") {
-  const Device right = test::reference_device();
-  const Device wrong = detail::Access::device(
-      std::make_shared<detail::Runtime>(std::make_unique<OneBitOff>(), true, detail::kNoBudget));
-  const Program program = generate(1);
+  const Seeds seeds(kFullShare);
   Coverage coverage;
-  CHECK(check_values(program, {right, right}, coverage).empty());
-  CHECK_THAT(check_values(program, {wrong, right}, coverage),
-             Catch::Matchers::ContainsSubstring("cold: fused v"));
-  CHECK_THAT(check_values(program, {right, wrong}, coverage),
-             Catch::Matchers::ContainsSubstring("unfused against the reference"));
+  fuzz(seeds, [&](std::uint64_t seed) {
+    return std::ranges::all_of(devices, [&](const Device& device) {
+      return passes(seed, device, [&](const Program& program) { return check_plans(program, device, coverage); });
+    });
+  });
+  if (seeds.count >= kFullShare) CHECK(coverage.missing_in_plans(test::types_of(devices[0])) == Names());
+}
 
-  const auto reduces = [](const Program& candidate) {
-    return std::ranges::any_of(candidate, &Instruction::keepdims);
+TEST_CASE("random programs are valid, and reach every operation and primitive", "[fuzz][host]") {
+  const Device device = test::reference_device();
+  CHECK(describe(generate(7, test::types_of(device))) == describe(generate(7, test::types_of(device))));
+  Devices devices{device, device};
+  const Seeds seeds(500);
+  Coverage coverage;
+  fuzz(seeds, [&](std::uint64_t seed) {
+    return passes(seed, device, [&](const Program& program) { return check_values(program, devices, coverage); });
+  });
+  if (seeds.count >= 500) CHECK(coverage.missing_in_programs() == Names());
+}
+
+/// The reference, but for one bit of the first element that `faulty` gives.
+Device device_with_fault(detail::Op faulty, unsigned bit) {
+  const auto evaluate = [=](detail::Op op, const detail::reference::Step& step) {
+    detail::reference::evaluate(op, step);
+    if (op == faulty) step.result.data[bit / 8] ^= std::byte{1} << (bit % 8);
   };
-  REQUIRE(reduces(program));
-  const Program small = shrink(program, reduces);
-  INFO(describe(small));
+  return detail::Access::device(std::make_shared<detail::Runtime>(
+      detail::reference::open(test::limits_of(test::reference_device()), evaluate), true, detail::kNoBudget));
+}
+
+/// Nine steps, one of which is a float32 `exp`.
+Program long_program() {
+  Builder b(1, {float32});
+  int x = b.input({4, 6}, float32);
+  for (const auto* name : {"flip", "abs", "tanh", "square", "exp", "matrix_transpose", "negative", "stack", "flip"}) {
+    x = b.apply(name, x);
+  }
+  return b.finish();
+}
+
+std::string verdict(const Program& program, const Device& fused, const Device& unfused) {
+  Devices devices{fused, unfused};
+  Coverage coverage;
+  return check_values(program, devices, coverage);
+}
+
+TEST_CASE("the fuzzer notices one wrong bit, and an error beyond a bound", "[fuzz][host]") {
+  const Device right = test::reference_device();
+  const Device last_bit = device_with_fault(detail::Op::Exp, 0);
+  const Device far = device_with_fault(detail::Op::Exp, 4);
+  const Program program = long_program();
+  CHECK(verdict(program, right, right).empty());
+  CHECK(verdict(program, last_bit, last_bit).empty());
+  CHECK_THAT(verdict(program, last_bit, right), ContainsSubstring("cold: fused v"));
+  CHECK_THAT(verdict(program, far, far), ContainsSubstring("exp alone against the reference"));
+  CHECK_THAT(verdict(program, right, device_with_fault(detail::Op::Negative, 0)), ContainsSubstring("cold: unfused v"));
+}
+
+TEST_CASE("the fuzzer shrinks a failure to the operation at fault", "[fuzz][host]") {
+  const Device faulty = device_with_fault(detail::Op::Exp, 4);
+  const Program small =
+      shrink(long_program(), [&](const Program& candidate) { return !verdict(candidate, faulty, faulty).empty(); });
+  CHECK_THAT(describe(small), ContainsSubstring("= exp(v"));
   CHECK(small.size() == 2);
-  CHECK(check_values(small, {right, right}, coverage).empty());
 }
 
 }  // namespace

@@ -33,12 +33,30 @@ Program without(Program program, std::size_t first, std::size_t count) {
 
 /// With one result uploaded in place of being computed.
 Program with_input(Program program, std::size_t at) {
-  Instruction& instruction = program[at];
-  instruction.operation = kInput;
-  instruction.operands.clear();
-  instruction.numbers.clear();
-  instruction.keepdims = false;
+  const Instruction old = program[at];
+  program[at] = {.operation = kInput, .dtype = old.dtype, .shape = old.shape, .id = old.id, .seed = old.seed};
   return program;
+}
+
+/// With the users of one result reading its operand instead, if that has the same type and shape.
+Program bypassed(Program program, std::size_t at) {
+  const Instruction gone = program[at];
+  const auto like = std::ranges::find_if(program, [&](const Instruction& other) {
+    const auto is_other = [&](const Source& source) { return source.is_result() && source.id == other.id; };
+    return other.has_result() && other.dtype == gone.dtype && other.shape == gone.shape &&
+           std::ranges::any_of(gone.operands, is_other);
+  });
+  if (!gone.has_result() || like == program.end()) return program;
+  const int kept = like->id;
+  std::erase_if(program, [&](const Instruction& other) {
+    return other.operation == kDrop ? other.operands[0].id == kept : other.has_result() && other.id == gone.id;
+  });
+  for (Instruction& instruction : program) {
+    for (Source& source : instruction.operands) {
+      if (source.is_result() && source.id == gone.id) source.id = kept;
+    }
+  }
+  return pruned(program);
 }
 
 }  // namespace
@@ -57,6 +75,9 @@ Program shrink(Program program, const std::function<bool(const Program&)>& fails
       for (std::size_t end = program.size(); end >= count; end = std::min(end - count, program.size())) {
         shrunk |= adopt(without(program, end - count, count));
       }
+    }
+    for (std::size_t at = 0; at < program.size(); ++at) {
+      if (Program shorter = bypassed(program, at); shorter.size() < program.size()) shrunk |= adopt(shorter);
     }
     for (std::size_t at = 0; at < program.size(); ++at) {
       if (program[at].has_result() && program[at].operation != kInput)

@@ -22,9 +22,11 @@ Device null_device(DeviceOptions options) {
   return Device::open(options);
 }
 
-bool has_type(DType dtype, const Device& device) {
-  return detail::Access::runtime(device).backend().limits().has(dtype);
+const detail::DeviceLimits& limits_of(const Device& device) {
+  return detail::Access::runtime(device).backend().limits();
 }
+
+bool has_type(DType dtype, const Device& device) { return limits_of(device).has(dtype); }
 
 std::vector<DType> types_of(const Device& device) {
   std::vector<DType> types;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "ir/device_limits.hpp"
 #include "vkfuse/device.hpp"
 #include "vkfuse/dtype.hpp"
 
@@ -17,6 +18,7 @@ Device reference_device();
 /// A new device that plans and counts but runs nothing. Its statistics start from zero.
 Device null_device(DeviceOptions options = {});
 
+const detail::DeviceLimits& limits_of(const Device& device);
 /// Only the 64-bit types may be missing.
 bool has_type(DType dtype, const Device& device = test_device());
 /// The types that a device has, in the order of `DType`.

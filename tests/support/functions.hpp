@@ -12,12 +12,22 @@
 
 namespace vkfuse::test {
 
+/// How far a function may be from the true value in the type that it is computed in, float32 or float64.
+struct Accuracy {
+  double ulps = 0;      ///< OpenCL's full-profile bound, where it has one.
+  double epsilons = 0;  ///< Beside that, absolutely: for a result that is a difference of rounded terms.
+  bool exact_wholes = false;  ///< The bound applies only past the whole numbers that the type holds without gaps.
+
+  /// How far a result of `dtype` may then be from the reference's, which is `expected`.
+  [[nodiscard]] Tolerance tolerance(DType dtype, double expected) const;
+};
+
 template <class Signature>
 struct Function {
   std::string_view name;
   Signature* call;
   std::uint8_t kinds;  ///< Of the types that it takes.
-  double ulps = 0;     ///< How far a float result may be from the reference's: OpenCL's full-profile bound.
+  Accuracy accuracy = {};
 
   [[nodiscard]] bool takes(DType dtype) const { return (detail::info(dtype).kind & kinds) != 0; }
 };
@@ -28,12 +38,12 @@ using BinaryFunction = Function<Tensor(TensorOrScalar, TensorOrScalar)>;
 const std::vector<UnaryFunction>& unary_functions();
 const std::vector<BinaryFunction>& binary_functions();
 
+/// Of the function with this name; exact if there is none.
+Accuracy accuracy_of(std::string_view name);
+
 struct ReductionFunction {
   std::string_view name;
   Tensor (*call)(const Tensor& x, const Axes& axes, bool keepdims);
-  /// For each element of `expected`, the reference's float result for `x`, how far that of a device may be
-  /// from it, whatever its order of operations. Null if not at all.
-  std::vector<Tolerance> (*bounds)(const Tensor& x, const Axes& axes, const HostTensor& expected) = nullptr;
 };
 
 const std::vector<ReductionFunction>& reduction_functions();

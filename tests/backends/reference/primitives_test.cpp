@@ -1,14 +1,13 @@
 // The oracle's own answers, for the rules that no libm function settles.
 
 
-#include "runtime/record.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/primitive.hpp"
 
 namespace vkfuse::test {
 namespace {
 
 using detail::Op;
-using Numbers = std::vector<std::int64_t>;
 
 template <class T>
 Tensor of(std::vector<T> values) {
@@ -17,14 +16,6 @@ Tensor of(std::vector<T> values) {
 
 Tensor ints(const Shape& shape, std::vector<double> values, DType dtype = int32) {
   return upload({dtype, shape, std::move(values)}, reference_device());
-}
-
-Tensor primitive(Op op, DType dtype, const Shape& shape, const std::vector<Tensor>& operands,
-                 const Numbers& attributes = {}) {
-  std::vector<detail::Argument> arguments;
-  arguments.reserve(operands.size());
-  for (const Tensor& operand : operands) arguments.push_back({&detail::Access::value("test", operand)});
-  return detail::record("test", *arguments[0].value->runtime, op, dtype, shape, arguments, attributes);
 }
 
 Tensor elementwise(Op op, const std::vector<Tensor>& operands) {

@@ -85,7 +85,8 @@ Reads run(const Program& program, const Device& device, int round, Coverage* cov
   };
   for (const Instruction& instruction : program) {
     if (instruction.has_result()) {
-      results.add(instruction);
+      // The null device has nothing to read.
+      if (round != kBlankRound || !operations().at(instruction.operation).waits) results.add(instruction);
     } else if (instruction.operation == kDrop) {
       results.drop(instruction.operands[0].id);
     } else {

@@ -4,88 +4,97 @@
 
 #include "tests/support/checks.hpp"
 #include "tests/support/functions.hpp"
+#include "tests/support/oracle.hpp"
 
 namespace vkfuse::test {
 namespace {
 
-Tensor edges(DType dtype, const Device& device) {
-  const std::vector<double>& values = edge_values(dtype);
-  return upload({dtype, {static_cast<std::int64_t>(values.size())}, values}, device);
-}
+Tensor edges(DType dtype, const Device& device) { return upload(edge_tensor(dtype), device); }
 
 /// Calls every function that takes `dtype` on the device and on the reference, with one drain for each.
 template <class Functions, class Call>
 void check_functions(const Functions& functions, DType dtype, Call call) {
   const auto results = [&](const Device& device) {
+    const Tensor x = edges(dtype, device);
     std::vector<Tensor> tensors;
     for (const auto& function : functions) {
-      if (function.takes(dtype)) tensors.push_back(call(function, edges(dtype, device)));
+      if (function.takes(dtype)) tensors.push_back(call(function, x));
     }
     eval(tensors);
     return tensors;
   };
-  const std::vector<Tensor> actual = results(test_device());
-  const std::vector<Tensor> expected = results(reference_device());
+  const std::vector<Tensor> on_device = results(test_device());
+  const std::vector<Tensor> on_reference = results(reference_device());
   std::size_t next = 0;
   for (const auto& function : functions) {
     INFO(function.name << " of " << dtype);
-    if (function.takes(dtype)) {
-      CHECK_THAT(actual[next], Matches(expected[next], {.ulps = function.ulps}));
-      ++next;
-    } else {
+    if (!function.takes(dtype)) {
       CHECK_FAILS(call(function, edges(dtype, reference_device())), InvalidType, std::string(function.name));
+      continue;
     }
+    const HostTensor actual = download(on_device[next]);
+    const HostTensor expected = download(on_reference[next++]);
+    const std::string wrong = difference(actual, expected, [&](std::size_t i) {
+      return is_right(actual, expected, i, function.accuracy.tolerance(expected.dtype, expected.values[i]));
+    });
+    CHECK(wrong == "");
   }
 }
 
+/// For an integer type, those that do not just convert it to float32 first.
+template <class Functions>
+Functions computed_in(DType dtype, Functions functions) {
+  std::erase_if(functions, [&](const auto& function) {
+    return !is_float(dtype) && function.kinds == detail::kAnyKind && function.accuracy.ulps > 0;
+  });
+  return functions;
+}
+
 TEST_CASE("every function of one operand is right at the edges of every type", "[ops]") {
-  for (const DType dtype : kAllTypes) {
-    check_functions(unary_functions(), dtype,
+  for (const DType dtype : types_of()) {
+    check_functions(computed_in(dtype, unary_functions()), dtype,
                     [](const auto& function, const Tensor& x) { return function.call(x); });
   }
 }
 
 TEST_CASE("every function of two operands is right for every pair of edge values", "[ops]") {
-  for (const DType dtype : kAllTypes) {
-    check_functions(binary_functions(), dtype, [](const auto& function, const Tensor& x) {
-      return function.call(expand_dims(x, 1), x);
-    });
+  for (const DType dtype : types_of()) {
+    check_functions(computed_in(dtype, binary_functions()), dtype,
+                    [](const auto& function, const Tensor& x) { return function.call(expand_dims(x, 1), x); });
   }
 }
 
 TEST_CASE("every cast is right at the edges", "[ops]") {
-  check_against_reference([](Inputs& in) {
-    std::vector<Tensor> results;
-    for (const DType from : kAllTypes) {
-      for (const DType to : kAllTypes) results.push_back(astype(edges(from, in.device()), to));
-    }
-    return results;
-  });
+  for (const DType from : types_of()) {
+    CAPTURE(from);
+    check_against_reference([&](Inputs& in) {
+      const Tensor x = edges(from, in.device());
+      std::vector<Tensor> results;
+      for (const DType to : types_of()) results.push_back(astype(x, to));
+      return results;
+    });
+  }
 }
 
 TEST_CASE("every reduction is right for every type", "[ops]") {
-  const DType dtype = GENERATE(from_range(kAllTypes));
-  const Axes axes = GENERATE(Axes{-1}, Axes{0, 1});
-  const Shape shape = {3, 7, 13};
-  const Tensor on_device = random_tensor(shape, dtype, test_device());
-  const Tensor x = random_tensor(shape, dtype, reference_device());
-  std::vector<Tensor> results;
-  for (const ReductionFunction& function : reduction_functions()) {
-    results.push_back(function.call(on_device, axes, false));
-  }
-  eval(results);
-  for (std::size_t k = 0; k < results.size(); ++k) {
-    const ReductionFunction& function = reduction_functions()[k];
-    INFO(function.name << " of " << dtype << " over " << axes.listed().size() << " axes");
-    const HostTensor actual = download(results[k]);
-    const HostTensor expected = download(function.call(x, axes, false));
-    std::vector<Tolerance> bounds(expected.values.size());
-    if (function.bounds != nullptr && expected.dtype == float32) bounds = function.bounds(x, axes, expected);
-    const std::string wrong = difference(actual, expected, [&](std::size_t i) {
-      return is_close(actual.values[i], expected.values[i], bounds[i]);
-    });
-    CAPTURE(wrong);
-    CHECK(wrong.empty());
+  Oracle oracle(unfused_device());
+  const std::vector<DType> types = types_of();
+  for (std::size_t turn = 0; turn < types.size(); ++turn) {
+    const Axes axes = turn % 2 == 0 ? Axes{-1} : Axes{0, 1};
+    const auto results = [&](const Device& device) {
+      const Tensor x = random_tensor({3, 7, 13}, types[turn], device);
+      std::vector<Tensor> tensors;
+      for (const ReductionFunction& function : reduction_functions()) tensors.push_back(function.call(x, axes, false));
+      return tensors;
+    };
+    const std::vector<Tensor> actual = results(test_device());
+    const std::vector<Tensor> expected = results(oracle.device());
+    CAPTURE(types[turn]);
+    CHECK(oracle.findings().wrong == "");
+    for (std::size_t k = 0; k < actual.size(); ++k) {
+      INFO(reduction_functions()[k].name);
+      CHECK(difference_in_bits(download(actual[k]), download(expected[k])) == "");
+    }
   }
 }
 

@@ -56,7 +56,7 @@ const std::vector<UnaryFunction>& unary_functions() {
       {"log2", vkfuse::log2, kAnyKind, {3}},
       {"log10", vkfuse::log10, kAnyKind, {3}},
       {"erf", vkfuse::erf, kAnyKind, {16}},
-      {"sigmoid", vkfuse::sigmoid, kAnyKind, {6}},
+      {"sigmoid", vkfuse::sigmoid, kAnyKind, {4}},
       {"sin", vkfuse::sin, kAnyKind, {4}},
       {"cos", vkfuse::cos, kAnyKind, {4}},
       {"tan", vkfuse::tan, kAnyKind, {5}},

@@ -2,16 +2,13 @@
 
 #include "fusion/execution_plan.hpp"
 #include "runtime/runtime.hpp"
+#include "tests/support/devices.hpp"
 
 namespace vkfuse::test {
 
 /// The trace that evaluating a pending tensor would run.
 inline detail::Trace trace_of(const Tensor& tensor) {
   return detail::Access::value("test", tensor).home->peek();
-}
-
-inline const detail::DeviceLimits& limits_of(const Device& device) {
-  return detail::Access::runtime(device).limits();
 }
 
 /// The plan that it would get.

@@ -1,0 +1,1 @@
+floatN vf_abs_fN(floatN x) { return intBitsToFloatN(vf_magnitude_fN(x)); }

@@ -1,1 +1,0 @@
-float vf_atan_f32(float x) { return vf_atan2_f32(x, 1.0); }

@@ -1,0 +1,1 @@
+floatN vf_infinity_fN() { return intBitsToFloatN(INFINITY_BITS); }

@@ -1,1 +1,0 @@
-bool vf_isinf_f32(float x) { return vf_magnitude_f32(x) == 0x7f800000; }

@@ -1,1 +1,0 @@
-bool vf_isnan_f64(double x) { return vf_magnitude_f64(x) > 0x7ff0000000000000l; }

@@ -1,0 +1,1 @@
+bool vf_isnan_fN(floatN x) { return vf_magnitude_fN(x) > INFINITY_BITS; }

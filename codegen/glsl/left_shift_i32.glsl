@@ -1,1 +1,0 @@
-int vf_left_shift_i32(int x, int n) { return int(vf_left_shift_u32(uint(x), uint(n))); }

@@ -1,0 +1,1 @@
+intN vf_left_shift_iN(intN x, intN n) { return intN(vf_left_shift_uN(uintN(x), uintN(n))); }

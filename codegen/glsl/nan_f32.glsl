@@ -1,1 +1,0 @@
-float vf_nan_f32() { return intBitsToFloat(0x7f800000 | 0x7f800000 >> 1); }

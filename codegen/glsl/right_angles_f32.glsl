@@ -1,5 +1,0 @@
-// n pi / 2 + head + tail, for n from 0 to 2, with pi / 2 in two parts.
-float vf_right_angles_f32(float n, float head, float tail) {
-  precise float angle = (n * 1.57079637050628662109375 + head) + (n * float(-4.3711390001862428308e-8lf) + tail);
-  return angle;
-}

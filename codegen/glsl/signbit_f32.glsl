@@ -1,1 +1,0 @@
-bool vf_signbit_f32(float x) { return floatBitsToInt(x) < int(0); }

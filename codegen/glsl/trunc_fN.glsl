@@ -1,0 +1,1 @@
+floatN vf_trunc_fN(floatN x) { return vf_whole_fN(x, trunc(x)); }

@@ -1,8 +1,0 @@
-// Truncates to a float, and sets its last bit if that lost anything.
-float vf_u32_to_odd_f32(uint x) {
-  uint top = uint(x >> (32 - 32));
-  int shift = max(mix(findMSB(top) + (32 - 32), findMSB(uint(x)), top == 0u) - 23, 0);
-  uint kept = x >> shift;
-  precise float result = float(int(kept) | int(kept << shift != x)) * vf_power_of_two_f32(shift);
-  return result;
-}

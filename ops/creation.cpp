@@ -68,6 +68,17 @@ Tensor asarray(Scalar value, const Device& device) {
   return fill("asarray", Access::runtime(device), {}, value, default_type(value));
 }
 
+Tensor asarray(const Tensor& x, const Device& device) {
+  const Value& value = Access::value("asarray", x);
+  Runtime& runtime = Access::runtime(device);
+  if (value.runtime == &runtime) return x;
+  // Before the host allocates: a broadcast may be far larger than any memory.
+  check_fits("asarray", *value.runtime, value);
+  std::vector<std::byte> bytes(static_cast<std::size_t>(value.size) * itemsize(value.dtype));
+  x.copy_to(bytes);
+  return upload("asarray", runtime, value.dtype, value.shape, bytes);
+}
+
 Tensor full(const Shape& shape, Scalar fill_value, const CreationOptions& options) {
   return filled("full", shape, fill_value, default_type(fill_value), options);
 }

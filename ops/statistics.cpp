@@ -108,10 +108,15 @@ Tensor diff(const Tensor& x, const DiffOptions& options) {
   const Composer op("diff");
   const std::size_t axis = resolve_axis(op.name(), options.axis, Access::value(op.name(), x).shape.size());
   if (options.n < 0) fail(ErrorCode::InvalidArgument, "diff: n is ", options.n, ", but must not be negative");
+  const auto edge = [&](const Tensor& given) {
+    Shape layer = x.shape();
+    layer[axis] = 1;
+    return Access::value(op.name(), given).shape.empty() ? broadcast(op.name(), given, layer) : given;
+  };
   absl::InlinedVector<Tensor, 3> parts;
-  if (options.prepend) parts.push_back(*options.prepend);
+  if (options.prepend) parts.push_back(edge(*options.prepend));
   parts.push_back(x);
-  if (options.append) parts.push_back(*options.append);
+  if (options.append) parts.push_back(edge(*options.append));
   Tensor values = joined(op.name(), parts, options.axis);
   if (options.n >= values.shape()[axis] || values.size() == 0) {
     return sliced_along(op.name(), values, axis, {.start = options.n});

@@ -75,6 +75,9 @@ Tensor asarray(std::initializer_list<T> values) {
 /// A tensor with no axes, of type bool, int32 or float32 as the scalar's kind says.
 VKFUSE_API Tensor asarray(Scalar value, const Device& device = default_device());
 
+/// `x` on `device`: itself if it is there already, or else a copy, for which it is read through the host.
+VKFUSE_API Tensor asarray(const Tensor& x, const Device& device);
+
 /// The type and place of a new tensor.
 struct CreationOptions {
   std::optional<DType> dtype = std::nullopt;  ///< Default: that of the scalars given, or else float32.

@@ -62,9 +62,10 @@ VKFUSE_API Tensor argmin(const Tensor& x, const Axes& axes = Axes::all(), const 
 /// The keyword arguments of `diff`.
 struct DiffOptions {
   std::int64_t axis = -1;
-  std::int64_t n = 1;                            ///< How many times differences are taken.
-  std::optional<Tensor> prepend = std::nullopt;  ///< Joined before `x` first, as by `concat`.
-  std::optional<Tensor> append = std::nullopt;   ///< Joined after it.
+  std::int64_t n = 1;  ///< How many times differences are taken.
+  /// These two are first joined to `x`, as by `concat`. One with no axes stands for a layer of its value.
+  std::optional<Tensor> prepend = std::nullopt;
+  std::optional<Tensor> append = std::nullopt;
 };
 
 /// Each element along an axis less the one before it; for bools, whether the two differ.

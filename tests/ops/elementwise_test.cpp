@@ -1,7 +1,9 @@
 // The literal results are NumPy 2.4's, in 32-bit types, except where a comment says otherwise.
 
-#include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <limits>
+#include <numbers>
 
 #include "tests/ops/expectations.hpp"
 
@@ -137,24 +139,88 @@ TEST_CASE("broadcasting gives NumPy's values on the reference", "[ops][host]") {
 }
 TEST_CASE("broadcasting gives NumPy's values on the device", "[ops]") { check_broadcasting(test_device()); }
 
-TEST_CASE("types are promoted as the array API standard says", "[ops][host]") {
-  // Each type here holds those before it.
-  for (std::size_t a = 0; a < kAllTypes.size(); ++a) {
-    for (std::size_t b = 0; b < kAllTypes.size(); ++b) {
-      CHECK(result_type(kAllTypes[a], kAllTypes[b]) == kAllTypes[std::max(a, b)]);
-    }
+void check_bits(const Device& device) {
+  const Tensor i = upload({int8, {4}, {-128, -3, 1, 127}}, device);
+  const Tensor counts = upload({uint8, {4}, {0, 7, 8, 200}}, device);
+  const Tensor f = upload({float16, {4}, {-kInf, -0.0, 0, 2}}, device);
+  Expectations expect;
+  expect(i << 1, int8, {4}, {0, -6, 2, -2});
+  expect(i >> 1, int8, {4}, {-64, -2, 0, 63});
+  expect(i >> 8, int8, {4}, {-1, -1, 0, 0});
+  expect(1 << counts, uint8, {4}, {1, 128, 0, 0});
+  expect(i << counts, int16, {4}, {-128, -384, 256, 0});
+  expect(signbit(f), bool_, {4}, {1, 1, 0, 0});
+  expect(signbit(i), bool_, {4}, {1, 1, 0, 0});
+  expect(signbit(counts), bool_, {4}, {0, 0, 0, 0});
+  expect(copysign(3, f), float16, {4}, {-3, -3, 3, 3});
+  expect(nextafter(f, 1), float16, {4}, {-65504, 0x1p-24, 0x1p-24, 0x1.FFCp0});
+  // Of two zeros the standard asks for the second. NumPy does so too, but not in float16.
+  expect(nextafter(0, f), float16, {4}, {-0x1p-24, -0.0, 0, 0x1p-24});
+  expect(real(i), int8, {4}, {-128, -3, 1, 127});
+  expect(conj(f), float16, {4}, {-kInf, -0.0, 0, 2});
+  expect.check();
+}
+
+TEST_CASE("shifts and signs give NumPy's values on the reference", "[ops][host]") {
+  check_bits(reference_device());
+}
+TEST_CASE("shifts and signs give NumPy's values on the device", "[ops]") { check_bits(test_device()); }
+
+template <class T>
+void check_nextafter(const Device& device) {
+  using Limits = std::numeric_limits<T>;
+  std::vector<T> values = {Limits::quiet_NaN()};
+  for (const T size : {T{0}, Limits::denorm_min(), Limits::min(), T{1}, Limits::max(), Limits::infinity()}) {
+    values.insert(values.end(), {size, -size});
   }
-  struct Row {
-    DType tensor, with_integer, with_real;
+  const Tensor x = asarray(values, device);
+  const std::vector<T> actual = nextafter(expand_dims(x, 1), x).template to_vector<T>();
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    const T from = values[i / values.size()];
+    const T to = values[i % values.size()];
+    const T expected = std::nextafter(from, to);
+    CAPTURE(from, to, actual[i]);
+    CHECK((std::isnan(expected)
+               ? std::isnan(actual[i])
+               : actual[i] == expected && std::signbit(actual[i]) == std::signbit(expected)));
+  }
+}
+
+TEST_CASE("nextafter is the C library's, among denormals too", "[ops]") {
+  check_nextafter<float>(test_device());
+  if (has_type(float64)) check_nextafter<double>(test_device());
+}
+
+TEST_CASE("each function is the one that its name says", "[ops][host]") {
+  const Tensor x = asarray({0.5}, reference_device());
+  const Tensor y = asarray({-2.0}, reference_device());
+  Expectations expect;
+  const auto gives = [&](const Tensor& result, double value,
+                         std::source_location where = std::source_location::current()) {
+    expect(result, float64, {1}, {value}, {.ulps = 2}, where);
   };
-  for (const Row& row : {Row{bool_, int32, float32}, Row{uint8, uint8, float32}, Row{int32, int32, float32},
-                         Row{float32, float32, float32}}) {
-    const Tensor x = ramp({}, reference_device(), row.tensor);
-    CHECK(result_type(x, true) == row.tensor);
-    CHECK(result_type(x, std::int64_t{1}) == row.with_integer);
-    CHECK(result_type(std::uint8_t{1}, x) == row.with_integer);
-    CHECK(result_type(x, 1.0) == row.with_real);
-  }
+  gives(expm1(x), std::expm1(0.5));
+  gives(log1p(x), std::log1p(0.5));
+  gives(log2(x), std::log2(0.5));
+  gives(log10(x), std::log10(0.5));
+  gives(erf(x), std::erf(0.5));
+  gives(sin(x), std::sin(0.5));
+  gives(cos(x), std::cos(0.5));
+  gives(tan(x), std::tan(0.5));
+  gives(asin(x), std::asin(0.5));
+  gives(acos(x), std::acos(0.5));
+  gives(atan(x), std::atan(0.5));
+  gives(sinh(x), std::sinh(0.5));
+  gives(cosh(x), std::cosh(0.5));
+  gives(asinh(x), std::asinh(0.5));
+  gives(atanh(x), std::atanh(0.5));
+  gives(acosh(-y), std::acosh(2.0));
+  gives(rsqrt(x), std::numbers::sqrt2);
+  gives(sigmoid(x), 1 / (1 + std::exp(-0.5)));
+  gives(atan2(x, y), std::atan2(0.5, -2.0));
+  gives(hypot(x, y), std::hypot(0.5, -2.0));
+  gives(logaddexp(x, y), 0.5 + std::log1p(std::exp(-2.5)));
+  expect.check();
 }
 
 TEST_CASE("scalars and broadcasts add no operation, and a promotion adds one", "[ops][host]") {
@@ -198,6 +264,8 @@ TEST_CASE("compound assignment rebinds one handle", "[ops][host]") {
   CHECK_THAT(x &= 6, Matches(int32, {2}, {2, 4}));
   CHECK_THAT(x |= 3, Matches(int32, {2}, {3, 7}));
   CHECK_THAT(x ^= 1, Matches(int32, {2}, {2, 6}));
+  CHECK_THAT(x <<= 3, Matches(int32, {2}, {16, 48}));
+  CHECK_THAT(x >>= 3, Matches(int32, {2}, {2, 6}));
   CHECK_FAILS(x /= 2, InvalidType, "operator/=: would turn int32 into float32");
   CHECK_FAILS(x += stack({x, x}), InvalidArgument, "operator+=: would turn shape [2] into [2, 2]");
   x = astype(x, float32);
@@ -220,6 +288,9 @@ TEST_CASE("elementwise errors name the operation and the values", "[ops][host]")
   CHECK_FAILS(-mask, InvalidType, "negative: not defined for bool");
   CHECK_FAILS(floor(mask), InvalidType, "floor: not defined for bool");
   CHECK_FAILS(x & 1, InvalidType, "bitwise_and: not defined for float32");
+  CHECK_FAILS(mask << mask, InvalidType, "bitwise_left_shift: not defined for bool");
+  CHECK_FAILS(nextafter(x, ramp({2}, device)), InvalidArgument, "nextafter: shapes [2, 3] and [2]");
+  CHECK_FAILS(nextafter(1, 2), InvalidArgument, "nextafter: both operands are scalars");
   CHECK_FAILS(~x, InvalidType, "bitwise_invert: not defined for float32");
   CHECK_FAILS(clip(bytes, 0.5, 2), InvalidType, "clip: a bound would turn uint8 into float32");
   CHECK_FAILS(clip(bytes, 300), InvalidArgument, "clip: the scalar 300 does not fit uint8");

@@ -70,6 +70,40 @@ void check_joins(const Device& device) {
 TEST_CASE("joins give NumPy's values on the reference", "[ops][host]") { check_joins(reference_device()); }
 TEST_CASE("joins give NumPy's values on the device", "[ops]") { check_joins(test_device()); }
 
+void check_rearranging(const Device& device) {
+  const Tensor x = ramp({2, 3}, device, int16);
+  const Tensor cube = ramp({2, 3, 2}, device, int16);
+  const Tensor column = upload({bool_, {2, 1}, {1, 0}}, device);
+  const Tensor none = ramp({2, 0}, device, int16);
+  const std::vector<Tensor> together = broadcast_arrays({column, ramp({3}, device)});
+  const std::vector<Tensor> layers = unstack(cube, -2);
+  CHECK(layers.size() == 3);
+  CHECK(unstack(none, 1).empty());
+  Expectations expect;
+  expect(together.at(0), bool_, {2, 3}, {1, 1, 1, 0, 0, 0});
+  expect(together.at(1), float32, {2, 3}, {0, 1, 2, 0, 1, 2});
+  expect(layers.at(2), int16, {2, 2}, {4, 5, 10, 11});
+  expect(moveaxis(cube, {0}, {-1}), int16, {3, 2, 2}, {0, 6, 1, 7, 2, 8, 3, 9, 4, 10, 5, 11});
+  expect(moveaxis(cube, {2, 0}, {0, 2}), int16, {2, 3, 2}, {0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11});
+  expect(roll(x, 2), int16, {2, 3}, {4, 5, 0, 1, 2, 3});
+  expect(roll(x, INT64_MIN), int16, {2, 3}, {2, 3, 4, 5, 0, 1});
+  expect(roll(x, -4, {1}), int16, {2, 3}, {1, 2, 0, 4, 5, 3});
+  expect(roll(x, 1, {0, 1}), int16, {2, 3}, {5, 3, 4, 2, 0, 1});
+  expect(roll(x, {2, 1}, {-1, 0}), int16, {2, 3}, {4, 5, 3, 1, 2, 0});
+  expect(roll(none, 1, {0, 1}), int16, {2, 0}, {});
+  expect(tile(x, {2}), int16, {2, 6}, {0, 1, 2, 0, 1, 2, 3, 4, 5, 3, 4, 5});
+  expect(tile(column, {2, 2, 2}), bool_, {2, 4, 2}, {1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0});
+  expect(tile(x, {0, 2}), int16, {0, 6}, {});
+  expect(tile(x, {}), int16, {2, 3}, {0, 1, 2, 3, 4, 5});
+  expect(tile(column, {2, 1, 1, 1, 1, 1, 1, 2}), bool_, {2, 1, 1, 1, 1, 1, 2, 2}, {1, 1, 0, 0, 1, 1, 0, 0});
+  expect.check();
+}
+
+TEST_CASE("rearranging gives NumPy's values on the reference", "[ops][host]") {
+  check_rearranging(reference_device());
+}
+TEST_CASE("rearranging gives NumPy's values on the device", "[ops]") { check_rearranging(test_device()); }
+
 TEST_CASE("a view that changes nothing records nothing", "[ops][host]") {
   const Device device = null_device();
   const Tensor x = ramp({1, 3}, device);
@@ -117,6 +151,13 @@ TEST_CASE("manipulation errors name the operation and the values", "[ops][host]"
   CHECK_FAILS(concat({x, ramp({0, 3}, null_device())}), InvalidArgument, "different devices");
   CHECK_FAILS(stack({x, none}), InvalidArgument, "stack: shapes [2, 3] and [0, 3] differ");
   CHECK_FAILS(stack({deep, deep}), InvalidArgument, "stack: ");
+  CHECK_FAILS(broadcast_arrays({x, none}), InvalidArgument, "broadcast_arrays: shapes [2, 3] and [0, 3]");
+  CHECK_FAILS(moveaxis(x, {0, 1}, {0}), InvalidArgument, "moveaxis: {0, 1} and {0} must have as many axes");
+  CHECK_FAILS(moveaxis(x, {0, 1}, {1, -1}), InvalidArgument, "moveaxis: axis 1 is given twice");
+  CHECK_FAILS(roll(x, {1, 2}, {0}), InvalidArgument, "roll: 2 shifts do not suit the axes {0}");
+  CHECK_FAILS(tile(x, {-1}), InvalidArgument, "tile: the repetitions [-1] must not be negative");
+  CHECK_FAILS(tile(x, {kWraps, INT64_MAX}), Unsupported, "tile: [2, 3] repeated");
+  CHECK_FAILS(unstack(x, 2), InvalidArgument, "unstack: axis 2 is out of range for rank 2");
 }
 
 }  // namespace

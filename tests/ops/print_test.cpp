@@ -32,6 +32,19 @@ TEST_CASE("floats print with their shortest digits, aligned at the point", "[ops
   CHECK(cells({0, 3e38}) == "[0.e+00, 3.e+38]");
 }
 
+TEST_CASE("every type prints the digits that tell its values apart", "[ops][host]") {
+  CHECK(printed(int8, {2}, {-128, 65}) == "Tensor([-128,   65], shape=[2], dtype=int8)");
+  CHECK(printed(int16, {}, {-32768}) == "Tensor(-32768, shape=[], dtype=int16)");
+  CHECK(printed(uint16, {}, {65535}) == "Tensor(65535, shape=[], dtype=uint16)");
+  CHECK(printed(uint32, {}, {4294967295}) == "Tensor(4294967295, shape=[], dtype=uint32)");
+  CHECK(printed(int64, {}, {-0x1p63}) == "Tensor(-9223372036854775808, shape=[], dtype=int64)");
+  CHECK(printed(uint64, {}, {0x1p64}) == "Tensor(18446744073709551615, shape=[], dtype=uint64)");
+  CHECK(printed(float16, {4}, {0.1, 1.0 / 3, -0.0, kNan}) ==
+        "Tensor([ 0.1   ,  0.3333, -0.    ,     nan], shape=[4], dtype=float16)");
+  CHECK(printed(bfloat16, {2}, {0.1, 3.14159}) == "Tensor([0.1 , 3.14], shape=[2], dtype=bfloat16)");
+  CHECK(printed(float64, {2}, {1.5e300, 2}) == "Tensor([1.5e+300, 2.0e+000], shape=[2], dtype=float64)");
+}
+
 TEST_CASE("axes nest and long rows wrap", "[ops][host]") {
   CHECK(to_string(ramp({2, 2, 3}, reference_device(), int32)) ==
         "Tensor([[[ 0,  1,  2],\n"

@@ -1,5 +1,6 @@
 #include "ops/searching.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "ops/composer.hpp"
@@ -18,6 +19,22 @@ namespace {
 /// A bisection is written out step by step. Rounding their number up to this lets many lengths share a
 /// kernel.
 constexpr std::int64_t kStepsTogether = 4;
+
+Tensor search_as(const char* name, DType dtype, const Tensor& sorted, const Tensor& wanted, Side side) {
+  const Tensor keys = sort_keys(name, cast(name, sorted, dtype));
+  return insertion_points(name, keys, sort_keys(name, cast(name, wanted, dtype)), side);
+}
+
+/// For a signed type and an unsigned one. It needs no wider type, which the device may lack: a value that the
+/// other type cannot hold goes at one end.
+Tensor search_mixed_signs(const char* name, const Tensor& sorted, const Tensor& wanted, Side side) {
+  const Composer op(name);
+  const int bytes = std::max(info(sorted.dtype()).bytes, info(wanted.dtype()).bytes);
+  const Kind kind = info(sorted.dtype()).kind;
+  const Tensor beyond = op.less(op.cast(wanted, integer_type(kSigned, bytes)), 0);
+  return op.where(beyond, kind == kSigned ? sorted.size() : 0,
+                  search_as(name, integer_type(kind, bytes), sorted, wanted, side));
+}
 
 }  // namespace
 
@@ -82,7 +99,7 @@ Tensor searchsorted(const Tensor& x1, const Tensor& x2, const SearchSortedOption
   const char* name = "searchsorted";
   const Shape& shape = Access::value(name, x1).shape;
   if (shape.size() != 1) fail(ErrorCode::InvalidArgument, name, ": x1 must have one axis, not ", shape);
-  const DType dtype = common_type(name, x1, x2);
+  require_same_device(name, Access::value(name, x1), Access::value(name, x2));
   Tensor sorted = x1;
   if (options.sorter) {
     if (const Shape& given = Access::value(name, *options.sorter).shape; given != shape) {
@@ -90,8 +107,10 @@ Tensor searchsorted(const Tensor& x1, const Tensor& x2, const SearchSortedOption
     }
     sorted = gather(name, x1, checked_indices(name, *options.sorter, shape[0]), 0);
   }
-  return insertion_points(name, sort_keys(name, cast(name, sorted, dtype)),
-                          sort_keys(name, cast(name, x2, dtype)), options.side);
+  if ((info(x1.dtype()).kind | info(x2.dtype()).kind) == kIntegral) {
+    return search_mixed_signs(name, sorted, x2, options.side);
+  }
+  return search_as(name, common_type(name, x1, x2), sorted, x2, options.side);
 }
 
 }  // namespace vkfuse

@@ -48,6 +48,9 @@ TEST_CASE("searchsorted follows the order of sort", "[ops][searching]") {
   expect(searchsorted(integers, asarray({10.5F, 31.0F}, device), {.sorter = argsort(integers)}), int32, {2},
          {1, 3});
   expect(searchsorted(slice(x, {{0, 0}}), wanted), int32, {2, 2}, {0, 0, 0, 0});
+  expect(searchsorted(asarray({-5, 7}, device), asarray({0U, UINT32_MAX}, device)), int32, {2}, {1, 2});
+  expect(searchsorted(asarray({0U, UINT32_MAX}, device), asarray<std::int8_t>({-1, 1}, device)), int32, {2},
+         {0, 1});
   expect(searchsorted(x, slice(x, {{0, 0}})), int32, {0}, {});
   expect(searchsorted(slice(integers, {{0, 1}}), asarray(31, device)), int32, {}, {1});
   expect.check();

@@ -66,7 +66,7 @@ TEST_CASE("every type sorts, both ways", "[ops][sorting]") {
 }
 
 TEST_CASE("sorting is right at every number of runs", "[ops][sorting]") {
-  for (const std::int64_t length : {1, 2, 15, 16, 17, 32, 33, 63, 129, 1000, 1024, 1025, 40001})
+  for (const std::int64_t length : {1, 2, 15, 16, 17, 32, 33, 63, 129, 1000, 1024, 1025, 140001})
     check_sort(whole_numbers({length}, float32, -length / 3, length / 3), 0, false);
   check_sort(whole_numbers({333}, float32, -50, 50), 0, true, unfused_device());
 }

@@ -1,6 +1,8 @@
 // Faults that other tensor runtimes have had, each as a small input with its right result. Inputs are
-// uploaded, so that no constant can be folded.
+// uploaded, so that no constant can be folded. Those of memory, threads and limits are in tests/runtime, those
+// of the disk cache in tests/backends, and the one at exit in tests/consumer.
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -14,8 +16,8 @@ Tensor floats(std::initializer_list<float> values, const Shape& shape) {
   return asarray(values, shape, test_device());
 }
 
-Tensor uploaded(const Shape& shape, double value) {
-  HostTensor host = download(zeros(shape, {.device = reference_device()}));
+Tensor uploaded(const Shape& shape, double value, DType dtype = float32) {
+  HostTensor host = download(zeros(shape, {dtype, reference_device()}));
   host.values.assign(host.values.size(), value);
   return upload(host, test_device());
 }
@@ -25,9 +27,14 @@ constexpr float kNotANumber = std::numeric_limits<float>::quiet_NaN();
 
 TEST_CASE("a pending read does not see a later write", "[cases]") {
   const bool reader_first = GENERATE(true, false);
+  const bool whole = GENERATE(true, false);
   Tensor a = floats({3, 4, 5});
   const Tensor r = a * 2;
-  a += floats({4, 0, 0});
+  if (whole) {
+    a += floats({4, 0, 0});
+  } else {
+    assign_slice(a, {{0, 1}}, 7);
+  }
   eval({reader_first ? r : a});
   CHECK_THAT(a, Matches(float32, {3}, {7, 4, 5}));
   CHECK_THAT(r, Matches(float32, {3}, {6, 8, 10}));
@@ -38,7 +45,7 @@ TEST_CASE("equal constants do not share a write", "[cases]") {
   Tensor p = zeros({3});
   const Tensor q = zeros({3});
   if (stored) eval({p, q});
-  p += floats({0, 5, 0});
+  setitem(p, {1}, 5);
   CHECK_THAT(p, Matches(float32, {3}, {0, 5, 0}));
   CHECK_THAT(q, Matches(float32, {3}, {0, 0, 0}));
 }
@@ -65,8 +72,10 @@ TEST_CASE("a stored plan does not serve a shorter trace", "[cases]") {
 TEST_CASE("a stored plan does not keep an old size", "[cases]") {
   const Tensor t = floats({2, 4, 8, 16});
   for (const auto& [n, total] : {std::pair(1, 2.0), {2, 6}, {3, 14}, {4, 30}}) {
-    const Tensor result = sum(slice(t, {{0, n}}));
-    CHECK_THAT(result, Matches(float32, {}, {total}));
+    const Tensor sliced = sum(slice(t, {{0, n}}));
+    CHECK_THAT(sliced, Matches(float32, {}, {total}));
+    const Tensor taken = sum(take(t, arange(n)));
+    CHECK_THAT(taken, Matches(float32, {}, {total}));
   }
 }
 
@@ -120,7 +129,7 @@ TEST_CASE("an odd size keeps its tail", "[cases]") {
 }
 
 TEST_CASE("a narrow output beside a wide one gets only its own elements", "[cases]") {
-  const DType dtype = GENERATE(uint8, float32);
+  const DType dtype = GENERATE(uint8, float16, float32);
   const Tensor a = 2 * upload({dtype, {2, 1}, {1, 2}}, test_device());
   const Tensor b = a + upload({dtype, {2, 4}, std::vector<double>(8, 1)}, test_device());
   CHECK_THAT(a, Matches(dtype, {2, 1}, {2, 4}));
@@ -138,11 +147,14 @@ TEST_CASE("a value of the same kernel can be read at other positions", "[cases]"
   Tensor x = floats({1, 2, 3, 4}) * 2;
   x = flip(x) + 0;
   CHECK_THAT(x, Matches(float32, {4}, {8, 6, 4, 2}));
+  const Tensor taken = take(floats({1, 2, 3, 4}) * 2, asarray({3, 2, 1, 0}));
+  CHECK_THAT(taken, Matches(float32, {4}, {8, 6, 4, 2}));
 }
 
 TEST_CASE("one tensor can be both operands", "[cases]") {
+  const bool by_hand = GENERATE(true, false);
   Tensor x = floats({1, 2, 3, 4}, {2, 2});
-  x = sum(expand_dims(x, 2) * x, {1}) + 1;
+  x = (by_hand ? sum(expand_dims(x, 2) * x, {1}) : matmul(x, x)) + 1;
   CHECK_THAT(x, Matches(float32, {2, 2}, {8, 11, 16, 23}));
 }
 
@@ -150,6 +162,7 @@ TEST_CASE("tanh does not overflow", "[cases]") {
   const Tensor x = floats({-20, -14, 20});
   const Tensor gelu = 0.5 * x * (1 + tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
   CHECK_THAT(gelu, Matches(float32, {3}, {-0.0, -0.0, 20}));
+  CHECK_THAT(nn::gelu(x, {.form = nn::GeluForm::Tanh}), Matches(float32, {3}, {-0.0, -0.0, 20}));
 }
 
 TEST_CASE("a negative base has whole powers", "[cases]") {
@@ -170,15 +183,41 @@ TEST_CASE("reductions keep NaN", "[cases]") {
 }
 
 TEST_CASE("a narrow type has a wide accumulator", "[cases]") {
-  const Tensor twos = asarray(std::vector<std::uint8_t>(256 * 256, 2), {256, 256});
+  CHECK_THAT(mean(uploaded({256, 256}, 2, float16)), Matches(float16, {}, {2}));
+  CHECK_THAT(mean(uploaded({256, 256}, 2, bfloat16)), Matches(bfloat16, {}, {2}));
+  const Tensor twos = uploaded({256, 256}, 2, uint8);
   CHECK_THAT(mean(twos), Matches(float32, {}, {2}));
-  CHECK_THAT(sum(twos), Matches(int32, {}, {131072}));
+  CHECK_THAT(sum(twos), Matches(uint32, {}, {131072}));
 }
 
 TEST_CASE("operands may be empty", "[cases]") {
   const Tensor joined = concat({floats({1, 2, 3, 4, 5, 6}, {3, 2}), floats({}, {3, 0})}, 1);
   CHECK_THAT(joined, Matches(float32, {3, 2}, {1, 2, 3, 4, 5, 6}));
   CHECK_THAT(sum(floats({}, {2, 0}), {1}), Matches(float32, {2}, {0, 0}));
+}
+
+TEST_CASE("random values do not depend on the order of reads", "[cases]") {
+  const auto draw = [](bool second_first) {
+    random::Generator generator(1);
+    const std::array drawn = {random::uniform({64}, {.generator = &generator}),
+                              random::uniform({64}, {.generator = &generator})};
+    static_cast<void>(drawn[second_first ? 1 : 0].to_vector<float>());
+    return std::pair(drawn[0].to_vector<float>(), drawn[1].to_vector<float>());
+  };
+  const auto [u, v] = draw(true);
+  CHECK(draw(false) == std::pair(u, v));
+  CHECK(u != v);
+}
+
+TEST_CASE("an index out of range is an error, and changes no other tensor", "[cases]") {
+  const std::int32_t index = GENERATE(70, 4, -5);
+  Tensor target = uploaded({4}, 0);
+  // Enough of them that one lies where the write would land.
+  std::vector<Tensor> neighbours(64);
+  for (Tensor& neighbour : neighbours) neighbour = floats({1, 2, 3, 4});
+  target = scatter(target, asarray({index}), 9, 0);
+  CHECK_FAILS(target.to_vector<float>(), OutOfRange, "scatter: the index " + std::to_string(index));
+  for (const Tensor& neighbour : neighbours) CHECK_THAT(neighbour, Matches(float32, {4}, {1, 2, 3, 4}));
 }
 
 TEST_CASE("a sum may have more inputs than a kernel can bind", "[cases]") {

@@ -1,4 +1,4 @@
-# The linters of ./dev lint, kept out of environment.yml so that a first build downloads less.
+# The tools of ./dev lint and ./dev fixtures, kept out of environment.yml so that a first build downloads less.
 name: vkfuse-linters
 channels:
   - conda-forge
@@ -8,3 +8,4 @@ dependencies:
   - shellcheck=0.11.0
   - ruff=0.16.9
   - mypy=2.3.0
+  - numpy=2.4.6

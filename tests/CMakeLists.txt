@@ -1,4 +1,5 @@
 vkfuse_embed(tests/codegen/golden tests/golden_files.inc)
+vkfuse_embed(tests/fixtures/numpy tests/fixture_files.inc EXTENSION txt)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(FILTER sources EXCLUDE REGEX "^consumer/")

@@ -38,6 +38,7 @@ std::vector<Tensor> broadcast_arrays(std::span<const Tensor> arrays) {
   Shape shape;
   for (const Tensor& array : arrays) shape = broadcast_shapes(name, shape, Access::value(name, array).shape);
   std::vector<Tensor> results;
+  results.reserve(arrays.size());
   for (const Tensor& array : arrays) results.push_back(broadcast(name, array, shape));
   return results;
 }
@@ -116,6 +117,7 @@ std::vector<Tensor> unstack(const Tensor& x, std::int64_t axis) {
   Shape layer;
   for (const std::size_t other : other_axes({along}, shape.size())) layer.push_back(shape[other]);
   std::vector<Tensor> layers;
+  layers.reserve(static_cast<std::size_t>(shape[along]));
   for (std::int64_t k = 0; k < shape[along]; ++k) {
     layers.push_back(reshaped(name, sliced_along(name, x, along, {k, k + 1}), layer));
   }

@@ -2,11 +2,14 @@
 
 #include <cmath>
 #include <functional>
+#include <numbers>
 
 #include "tests/ops/expectations.hpp"
 
 namespace vkfuse::test {
 namespace {
+
+using std::numbers::ln2;
 
 constexpr Tolerance kClose = {.ulps = 8, .absolute = 1e-6};
 constexpr nn::GeluOptions kTanh = {.form = nn::GeluForm::Tanh};
@@ -18,10 +21,8 @@ void check_softmax(const Device& device) {
   Expectations expect;
   expect(nn::softmax(x), float32, {4, 3},
          {0.090030573, 0.24472847, 0.66524096, 0.5, 0, 0.5, 0, 1, 0, kNan, kNan, kNan}, {.ulps = 8});
-  expect(
-      nn::log_softmax(x), float32, {4, 3},
-      {-2.407606, -1.407606, -0.40760596, -0.69314718, -kInf, -0.69314718, -kInf, 0, -3e38, kNan, kNan, kNan},
-      kClose);
+  expect(nn::log_softmax(x), float32, {4, 3},
+         {-2.407606, -1.407606, -0.40760596, -ln2, -kInf, -ln2, -kInf, 0, -3e38, kNan, kNan, kNan}, kClose);
   expect(nn::softmax(far, 0), float16, {2, 1}, {1, 0});
   expect(nn::softmax(ramp({2}, device, int8)), float32, {2}, {0.26894142, 0.73105858}, kClose);
   expect(nn::log_softmax(ramp({2, 0}, device, int8)), float32, {2, 0}, {});

@@ -195,9 +195,9 @@ TEST_CASE("threads that share a generator never get the same draw", "[ops][host]
   Generator generator;
   std::vector<Tensor> draws(200);
   {
-    std::vector<std::jthread> threads;
+    std::vector<std::jthread> threads(4);
     for (std::size_t first = 0; first < 4; ++first) {
-      threads.emplace_back([&, first] {
+      threads[first] = std::jthread([&, first] {
         for (std::size_t k = first; k < draws.size(); k += 4) {
           draws[k] =
               random::uniform({}, {.dtype = float64, .device = reference_device(), .generator = &generator});

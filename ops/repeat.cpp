@@ -61,7 +61,7 @@ Tensor repeat(const Tensor& x, std::int64_t repeats, std::optional<std::int64_t>
 
 Tensor repeat(const Tensor& x, const Tensor& repeats, std::optional<std::int64_t> axis) {
   const Value& value = Access::value(kName, x);
-  const Tensor source = axis ? x : reshaped(kName, x, {value.size});
+  Tensor source = axis ? x : reshaped(kName, x, {value.size});
   const std::size_t along = resolve_axis(kName, axis.value_or(0), source.ndim());
   const std::int64_t length = source.shape()[along];
   const Value& given = Access::value(kName, repeats);

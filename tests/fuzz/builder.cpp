@@ -35,7 +35,7 @@ std::optional<int> Builder::emit(Instruction instruction) {
   }
   instruction.dtype = made.dtype();
   instruction.shape = made.shape();
-  if (!operations().at(instruction.operation).waits) values_[next_id_] = std::move(made);
+  if (!operations().at(instruction.operation).waits()) values_[next_id_] = std::move(made);
   program_.push_back(std::move(instruction));
   return next_id_++;
 }
@@ -47,7 +47,7 @@ std::optional<int> Builder::attempt(std::string_view name, int x) {
   Instruction instruction = operation.draw(*this, x);
   instruction.operation = known_name;
   const std::optional<int> id = emit(std::move(instruction));
-  return id && operation.waits ? x : id;
+  return id && operation.waits() ? x : id;
 }
 
 int Builder::apply(Family family, int x) {

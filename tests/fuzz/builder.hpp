@@ -24,6 +24,8 @@ enum class Family : std::uint8_t {
   Gather,
   Update,
   Ordering,
+  /// Reads data at the call, which may decide its shape. So nothing uses its result, and no plan need repeat.
+  Waiting,
 };
 
 /// Grows a valid program. Values are named by their instructions' ids. A step that turns out invalid, or too

@@ -86,7 +86,7 @@ Reads run(const Program& program, const Device& device, int round, Coverage* cov
   for (const Instruction& instruction : program) {
     if (instruction.has_result()) {
       // The null device has nothing to read.
-      if (round != kBlankRound || !operations().at(instruction.operation).waits) results.add(instruction);
+      if (round != kBlankRound || !operations().at(instruction.operation).waits()) results.add(instruction);
     } else if (instruction.operation == kDrop) {
       results.drop(instruction.operands[0].id);
     } else {
@@ -154,7 +154,7 @@ std::string check_round(const Program& program, Devices& devices, int round, boo
     }
   }
   planned = !threw && std::ranges::none_of(program, [](const Instruction& instruction) {
-    return instruction.has_result() && operations().at(instruction.operation).waits;
+    return instruction.has_result() && operations().at(instruction.operation).waits();
   });
   return "";
 }

@@ -33,7 +33,7 @@ int step(Builder& b, int x) {
   if (share < 68) return b.apply(Family::View, x);
   using enum Family;
   const Family family = b.random.pick({Creation, Join, Join, Join, Reduction, Reduction, Reduction, Product, Gather,
-                                       Gather, Update, Update, b.random.pick({Network, Ordering, Product})});
+                                       Gather, Update, Update, b.random.pick({Network, Ordering, Waiting, Product})});
   return joined(b, family, x, b.apply(family, x));
 }
 

@@ -47,8 +47,8 @@ struct Operation {
   /// An instruction that uses the value `x`, but for its name. It need not be valid.
   std::function<Instruction(Builder& b, int x)> draw;
   std::function<Tensor(const Call& c)> apply;
-  /// It reads data at the call, which may decide its shape. So nothing uses its result, and no plan need repeat.
-  bool waits = false;
+
+  [[nodiscard]] bool waits() const { return family == Family::Waiting; }
 };
 
 using Operations = std::map<std::string_view, Operation>;

@@ -35,6 +35,27 @@ int views(Builder& b, int x) {
   return combine(b, x, x);
 }
 
+/// What a driver is tempted to simplify or contract, though each step must round: casts there and back, a
+/// product in a sum, and operations that undo each other.
+int algebra(Builder& b, int x) {
+  x = b.emit(x, {.operation = "astype", .operands = {result(x)}, .dtype = b.any_type(detail::kFloat)});
+  const int first = x;
+  for (std::int64_t n = b.random.integer(3, 6); n > 0; --n) {
+    b.let_go(x);
+    const std::int64_t choice = b.random.integer(0, 3);
+    if (choice == 0) {
+      const int there = fleeting(b, b.apply("astype", x));
+      x = b.emit(there, {.operation = "astype", .operands = {result(there)}, .dtype = b.dtype(x)});
+    } else if (choice == 1) {
+      x = b.apply(b.random.pick({"negative", "abs", "square", "reciprocal", "sqrt", "floor", "exp", "log"}), x);
+    } else {
+      const std::string_view name = b.random.pick({"add", "subtract", "multiply", "divide", "minimum"});
+      x = b.emit(x, {.operation = name, .operands = {result(x), result(b.random.pick({x, first, first}))}});
+    }
+  }
+  return x;
+}
+
 /// x - reduce(x), once or more, as in softmax and layer norm.
 int normalise(Builder& b, int x) {
   const Numbers axes = b.any_axes(x);
@@ -160,10 +181,10 @@ int layer(Builder& b, int /*x*/) {
 
 std::span<const Pattern> patterns() {
   // Those that cost least to compile and run, and find most, have several turns.
-  static constexpr std::array<Pattern, 23> kPatterns = {
+  static constexpr std::array<Pattern, 26> kPatterns = {
       views, normalise, rebind,       updates, layer,   stencil,     crossed, depends, foreign_rows, chain, many_inputs,
       long_reduction,   long_line,    large,   views,   updates,     layer,   views,   updates,      layer, rebind,
-      normalise,        updates};
+      normalise, updates, algebra, algebra, algebra};
   return kPatterns;
 }
 

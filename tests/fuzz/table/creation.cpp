@@ -5,6 +5,7 @@
 
 #include "ir/shape.hpp"
 #include "tests/fuzz/operations.hpp"
+#include "tests/support/devices.hpp"
 
 namespace vkfuse::fuzz {
 namespace {
@@ -79,6 +80,7 @@ void add_constants(Operations& table) {
   table[kInput] = {kFamily, shaped, input};
   table["asarray"] = {kFamily, [](Builder& b, int x) -> Instruction { return {.operands = {b.scalar_for(b.dtype(x))}}; },
                       [](const Call& c) { return asarray(c.scalar(0), c.device); }};
+  table["to_device"] = {Family::Waiting, just_x, [](const Call& c) { return asarray(asarray(c.x(), test::reference_device()), c.device); }};
   table["full"] = {kFamily,
                    [](Builder& b, int x) -> Instruction {
                      return {.operands = {b.scalar_for(b.dtype(x))}, .dtype = b.dtype(x), .shape = b.shape(x)};

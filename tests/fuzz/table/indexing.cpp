@@ -119,8 +119,8 @@ void add_indexing(Operations& table) {
                           [](const Call& c) { return scatter_add(c.x(), c.tensors[1], c.operand(2), c.axis()); }};
   table["setitem"] = {Family::Update, draw_setitem, apply_setitem};
 
-  table["getitem_by_mask"] = {Family::Ordering, draw_mask, apply_getitem, /*waits=*/true};
-  table["setitem_by_mask"] = {Family::Ordering, draw_mask, apply_setitem, /*waits=*/true};
+  table["getitem_by_mask"] = {Family::Waiting, draw_mask, apply_getitem};
+  table["setitem_by_mask"] = {Family::Waiting, draw_mask, apply_setitem};
 }
 
 }  // namespace vkfuse::fuzz

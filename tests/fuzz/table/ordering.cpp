@@ -40,7 +40,7 @@ Instruction draw_counts(Builder& b, int x) {
 
 void add_waiting(Operations& table) {
   const auto add = [&](std::string_view name, std::vector<Tensor> (*results)(const Tensor&)) {
-    table[name] = {kFamily, any_output, [results](const Call& c) { return c.output(results(c.x())); }, /*waits=*/true};
+    table[name] = {Family::Waiting, any_output, [results](const Call& c) { return c.output(results(c.x())); }};
   };
   add("nonzero", nonzero);
   add("unique_values", [](const Tensor& x) { return std::vector{unique_values(x)}; });
@@ -56,8 +56,8 @@ void add_waiting(Operations& table) {
     const auto [values, indices, inverse, counts] = unique_all(x);
     return std::vector{values, indices, inverse, counts};
   });
-  table["repeat_by_counts"] = {kFamily, draw_counts,
-                               [](const Call& c) { return repeat(c.x(), c.tensors[1] & 3, c.axis()); }, /*waits=*/true};
+  table["repeat_by_counts"] = {Family::Waiting, draw_counts,
+                               [](const Call& c) { return repeat(c.x(), c.tensors[1] & 3, c.axis()); }};
 }
 
 }  // namespace

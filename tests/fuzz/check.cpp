@@ -53,7 +53,7 @@ class Results {
     for (const int id : ids) {
       if (tensors_.contains(id)) tensors.push_back(tensors_.at(id));
     }
-    if (coverage != nullptr) coverage->note_plan(explain(tensors));
+    if (coverage != nullptr) coverage->note_plan(explain(tensors, {.glsl = round_ == kBlankRound}));
     eval(tensors);
   }
 

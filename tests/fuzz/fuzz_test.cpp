@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <iostream>
 #include <memory>
 
 #include "absl/strings/numbers.h"
@@ -66,9 +65,6 @@ void fuzz(const Seeds& seeds, const std::function<bool(std::uint64_t seed)>& pas
       SUCCEED();
     } else {
       ++failures;
-    }
-    if (const std::uint64_t done = seed + 1 - seeds.first; seeds.count > kFullShare && done % 1000 == 0) {
-      std::cerr << done << " programs, " << failures << " failed\n";
     }
   }
 }

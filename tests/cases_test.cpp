@@ -1,6 +1,6 @@
 // Faults that other tensor runtimes have had, each as a small input with its right result. Inputs are
-// uploaded, so that no constant can be folded. Those of memory, threads and limits are in tests/runtime, those
-// of the disk cache in tests/backends, and the one at exit in tests/consumer.
+// uploaded, so that no constant can be folded. Those of memory, threads and limits are in tests/runtime,
+// those of the disk cache in tests/backends, and the one at exit in tests/consumer.
 
 #include <array>
 #include <cmath>

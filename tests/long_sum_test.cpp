@@ -11,7 +11,9 @@ namespace {
 constexpr std::int64_t kCount = 100'000'000;
 constexpr double kBound = 1e-6;
 
-double relative_error(const Tensor& total, double exact) { return std::abs(total.item<float>() - exact) / exact; }
+double relative_error(const Tensor& total, double exact) {
+  return std::abs(total.item<float>() - exact) / exact;
+}
 
 /// Multiples of 2^-24 from 0 up to 1, and their exact sum.
 std::pair<std::vector<float>, double> uniform_values(std::int64_t count) {

@@ -70,9 +70,11 @@ int Builder::indices(const Shape& shape, std::int64_t length) {
   if (length > 0 && random.chance(0.25)) {
     const int any = input(shape, dtype);
     const Source divisor = {Source::Kind::Literal, static_cast<int>(length)};
-    if (const auto computed = emit({.operation = "remainder", .operands = {result(any), divisor}})) return *computed;
+    if (const auto computed = emit({.operation = "remainder", .operands = {result(any), divisor}}))
+      return *computed;
   }
-  return emit(0, {.operation = kInput, .keywords = {{"indices_for", length}}, .dtype = dtype, .shape = shape});
+  return emit(0,
+              {.operation = kInput, .keywords = {{"indices_for", length}}, .dtype = dtype, .shape = shape});
 }
 
 int Builder::value(const Shape& shape, DType dtype) {
@@ -82,7 +84,9 @@ int Builder::value(const Shape& shape, DType dtype) {
   return this->dtype(other) == dtype ? other : x;
 }
 
-void Builder::observe(std::string_view how, int x) { program_.push_back({.operation = how, .operands = {result(x)}}); }
+void Builder::observe(std::string_view how, int x) {
+  program_.push_back({.operation = how, .operands = {result(x)}});
+}
 
 Program Builder::finish() {
   std::map<int, std::size_t> last_use;

@@ -90,7 +90,8 @@ class Builder {
  private:
   std::vector<DType> types_;
   Program program_;
-  std::map<int, Tensor> values_;  // on the reference device, which gives each its shape and type or refuses it
+  std::map<int, Tensor>
+      values_;  // on the reference device, which gives each its shape and type or refuses it
   std::set<int> fleeting_;
   std::int64_t largest_input_ = 0;
   int next_id_ = 0;

@@ -27,7 +27,8 @@ class Results {
 
   /// An operation that waits raises an earlier index's error at its call. Nothing uses such a result.
   void add(const Instruction& instruction) {
-    const std::string error = index_error([&] { tensors_[instruction.id] = perform(instruction, tensors_, device_, round_); });
+    const std::string error =
+        index_error([&] { tensors_[instruction.id] = perform(instruction, tensors_, device_, round_); });
     if (!error.empty()) failed_[instruction.id] = error;
   }
 
@@ -114,7 +115,8 @@ Expected consult(const Program& program, test::Oracle& oracle, int round, Covera
       return source.is_result() && expected.unspecified.contains(source.id);
     });
     if (findings.unspecified || inherits) expected.unspecified.insert(instruction.id);
-    if (expected.wrong.empty() && !findings.wrong.empty()) expected.wrong = cat("in v", instruction.id, ", ", findings.wrong);
+    if (expected.wrong.empty() && !findings.wrong.empty())
+      expected.wrong = cat("in v", instruction.id, ", ", findings.wrong);
     for (std::size_t op = 0; op < findings.primitives.size(); ++op) {
       if (findings.primitives[op]) coverage.note_primitive(op);
     }
@@ -137,7 +139,8 @@ std::string compare(const Reads& reads, const Expected& expected, Coverage& cove
 }
 
 /// `planned` says whether an earlier round has made all the plans that this one needs.
-std::string check_round(const Program& program, Devices& devices, int round, bool& planned, Coverage& coverage) {
+std::string check_round(const Program& program, Devices& devices, int round, bool& planned,
+                        Coverage& coverage) {
   const Expected expected = consult(program, devices.oracle, round, coverage);
   if (!expected.wrong.empty()) return expected.wrong;
   bool threw = false;

@@ -20,8 +20,8 @@ struct Devices {
 /// nothing.
 std::string check_values(const Program& program, Devices& devices, Coverage& coverage);
 
-/// Only plans a program and writes its GLSL, on a null device, which runs every verifier. Returns the failure,
-/// or nothing.
+/// Only plans a program and writes its GLSL, on a null device, which runs every verifier. Returns the
+/// failure, or nothing.
 std::string check_plans(const Program& program, const Device& device, Coverage& coverage);
 
 }  // namespace vkfuse::fuzz

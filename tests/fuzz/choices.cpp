@@ -36,7 +36,8 @@ Shape Builder::any_shape() {
   Shape shape;
   std::int64_t room = random.chance(0.15) ? 6000 : 600;
   for (int axis = 0; axis < rank; ++axis) {
-    std::int64_t length = random.pick({1, 2, 3, 3, 4, 4, 5, 7, 8, 12, 16, 17, 31, 32, 33, 64, 100, 128, 257, 1024});
+    std::int64_t length =
+        random.pick({1, 2, 3, 3, 4, 4, 5, 7, 8, 12, 16, 17, 31, 32, 33, 64, 100, 128, 257, 1024});
     if (axis > 0 && random.chance(0.2)) length = std::max<std::int64_t>(shape[shape.size() - 1], 1);
     if (length > room || rank > 4) length = std::min(room, random.integer(1, 4));
     room /= length;

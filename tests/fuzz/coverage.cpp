@@ -18,7 +18,8 @@ constexpr const char* kIndexError = "an index out of range";
 std::vector<std::string> landmarks() {
   using enum detail::Skeleton;
   std::vector<std::string> all(detail::kCutReasons.begin(), detail::kCutReasons.end());
-  for (const auto skeleton : {Map, Row, Contract, Scan, Sort}) all.push_back(cat(": ", skeleton_name(skeleton)));
+  for (const auto skeleton : {Map, Row, Contract, Scan, Sort})
+    all.push_back(cat(": ", skeleton_name(skeleton)));
   return all;
 }
 
@@ -29,7 +30,8 @@ std::string primitive(std::size_t op) { return cat("the primitive ", detail::kOp
 void Coverage::note(const Program& program) {
   for (const Instruction& instruction : program) {
     if (!instruction.has_result()) continue;
-    seen_.insert({cat(instruction.operation), cat(instruction.dtype), cat("rank ", instruction.shape.size())});
+    seen_.insert(
+        {cat(instruction.operation), cat(instruction.dtype), cat("rank ", instruction.shape.size())});
   }
 }
 

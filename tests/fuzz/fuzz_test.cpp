@@ -43,7 +43,8 @@ struct Seeds {
 };
 
 /// Whether the program of a seed passes. If not, this reports it shrunk.
-bool passes(std::uint64_t seed, const Device& device, const std::function<std::string(const Program&)>& check) {
+bool passes(std::uint64_t seed, const Device& device,
+            const std::function<std::string(const Program&)>& check) {
   INFO("replay with VKFUSE_FUZZ_SEED=" << seed << " VKFUSE_FUZZ_PROGRAMS=1");
   const Program program = generate(seed, test::types_of(device));
   std::string failure = check(program);
@@ -60,7 +61,8 @@ bool passes(std::uint64_t seed, const Device& device, const std::function<std::s
 /// One assertion for each program that passes.
 void fuzz(const Seeds& seeds, const std::function<bool(std::uint64_t seed)>& passes_at) {
   int failures = 0;
-  for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count && failures < kMostFailures; ++seed) {
+  for (std::uint64_t seed = seeds.first; seed < seeds.first + seeds.count && failures < kMostFailures;
+       ++seed) {
     if (passes_at(seed)) {
       SUCCEED();
     } else {
@@ -78,9 +80,13 @@ TEST_CASE("random programs agree fused, unfused and on the reference", "[fuzz][v
   fuzz(seeds, [&](std::uint64_t seed) {
     // A prime, so that every operation and pattern gets its turn on both.
     Devices& devices = seed % 31 == 10 ? minimal : usual;
-    return passes(seed, devices.fused, [&](const Program& program) { return check_values(program, devices, coverage); });
+    return passes(seed, devices.fused,
+                  [&](const Program& program) { return check_values(program, devices, coverage); });
   });
-  if (std::getenv("FUZZ_STATS")) std::printf("compiles fused %lu unfused %lu minimal %lu\n", usual.fused.stats().compiles, usual.unfused.stats().compiles, minimal.fused.stats().compiles + minimal.unfused.stats().compiles);
+  if (std::getenv("FUZZ_STATS"))
+    std::printf("compiles fused %lu unfused %lu minimal %lu\n", usual.fused.stats().compiles,
+                usual.unfused.stats().compiles,
+                minimal.fused.stats().compiles + minimal.unfused.stats().compiles);
   const bool full = seeds.count >= kFullShare;
   if (full || (seeds.first == 0 && seeds.count >= kQuickShare)) {
     CHECK(coverage.missing_in_plans(test::types_of(usual.fused)) == Names());
@@ -89,14 +95,16 @@ TEST_CASE("random programs agree fused, unfused and on the reference", "[fuzz][v
 }
 
 TEST_CASE("random programs are planned within every device's limits", "[fuzz][host]") {
-  const std::array devices = {test::null_device({.emulate = Emulate::None}), test::null_device({.emulate = Emulate::Gpu}),
+  const std::array devices = {test::null_device({.emulate = Emulate::None}),
+                              test::null_device({.emulate = Emulate::Gpu}),
                               test::null_device({.emulate = Emulate::Minimal}),
                               test::null_device({.fusion = false, .emulate = Emulate::None})};
   const Seeds seeds(kFullShare);
   Coverage coverage;
   fuzz(seeds, [&](std::uint64_t seed) {
     return std::ranges::all_of(devices, [&](const Device& device) {
-      return passes(seed, device, [&](const Program& program) { return check_plans(program, device, coverage); });
+      return passes(seed, device,
+                    [&](const Program& program) { return check_plans(program, device, coverage); });
     });
   });
   if (seeds.count >= kFullShare) CHECK(coverage.missing_in_plans(test::types_of(devices[0])) == Names());
@@ -109,7 +117,8 @@ TEST_CASE("random programs are valid, and reach every operation and primitive", 
   const Seeds seeds(500);
   Coverage coverage;
   fuzz(seeds, [&](std::uint64_t seed) {
-    return passes(seed, device, [&](const Program& program) { return check_values(program, devices, coverage); });
+    return passes(seed, device,
+                  [&](const Program& program) { return check_values(program, devices, coverage); });
   });
   if (seeds.count >= 500) CHECK(coverage.missing_in_programs() == Names());
 }
@@ -128,7 +137,8 @@ Device device_with_fault(detail::Op faulty, unsigned bit) {
 Program long_program() {
   Builder b(1, {float32});
   int x = b.input({4, 6}, float32);
-  for (const auto* name : {"flip", "abs", "tanh", "square", "exp", "matrix_transpose", "negative", "stack", "flip"}) {
+  for (const auto* name :
+       {"flip", "abs", "tanh", "square", "exp", "matrix_transpose", "negative", "stack", "flip"}) {
     x = b.apply(name, x);
   }
   return b.finish();
@@ -149,13 +159,14 @@ TEST_CASE("the fuzzer notices one wrong bit, and an error beyond a bound", "[fuz
   CHECK(verdict(program, last_bit, last_bit).empty());
   CHECK_THAT(verdict(program, last_bit, right), ContainsSubstring("cold: fused v"));
   CHECK_THAT(verdict(program, far, far), ContainsSubstring("exp alone against the reference"));
-  CHECK_THAT(verdict(program, right, device_with_fault(detail::Op::Negative, 0)), ContainsSubstring("cold: unfused v"));
+  CHECK_THAT(verdict(program, right, device_with_fault(detail::Op::Negative, 0)),
+             ContainsSubstring("cold: unfused v"));
 }
 
 TEST_CASE("the fuzzer shrinks a failure to the operation at fault", "[fuzz][host]") {
   const Device faulty = device_with_fault(detail::Op::Exp, 4);
-  const Program small =
-      shrink(long_program(), [&](const Program& candidate) { return !verdict(candidate, faulty, faulty).empty(); });
+  const Program small = shrink(
+      long_program(), [&](const Program& candidate) { return !verdict(candidate, faulty, faulty).empty(); });
   CHECK_THAT(describe(small), ContainsSubstring("= exp(v"));
   CHECK(small.size() == 2);
 }

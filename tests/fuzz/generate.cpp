@@ -8,7 +8,8 @@
 namespace vkfuse::fuzz {
 namespace {
 
-/// Every seed of the first few has a pattern, so that a quick run meets them all; after that, one in this many.
+/// Every seed of the first few has a pattern, so that a quick run meets them all; after that, one in this
+/// many.
 constexpr std::uint64_t kPatternPeriod = 12;
 constexpr int kAttempts = 100;
 
@@ -32,8 +33,9 @@ int step(Builder& b, int x) {
   if (share < 42) return b.apply(Family::Elementwise, x);
   if (share < 68) return b.apply(Family::View, x);
   using enum Family;
-  const Family family = b.random.pick({Creation, Join, Join, Join, Reduction, Reduction, Reduction, Product, Gather,
-                                       Gather, Update, Update, b.random.pick({Network, Ordering, Waiting, Product})});
+  const Family family =
+      b.random.pick({Creation, Join, Join, Join, Reduction, Reduction, Reduction, Product, Gather, Gather,
+                     Update, Update, b.random.pick({Network, Ordering, Waiting, Product})});
   return joined(b, family, x, b.apply(family, x));
 }
 
@@ -42,7 +44,8 @@ int feature(Builder& b, std::uint64_t seed, int x) {
   if (seed < count) return patterns()[seed](b, x);
   if (seed % kPatternPeriod == 0) return patterns()[seed / kPatternPeriod % count](b, x);
   const std::uint64_t turn = seed - (seed / kPatternPeriod);
-  const auto& [name, operation] = *std::next(operations().begin(), static_cast<std::ptrdiff_t>(turn % operations().size()));
+  const auto& [name, operation] =
+      *std::next(operations().begin(), static_cast<std::ptrdiff_t>(turn % operations().size()));
   for (int left = kAttempts; left > 0; --left, x = fresh(b)) {
     if (const std::optional<int> made = b.attempt(name, x)) return joined(b, operation.family, x, *made);
   }

@@ -53,7 +53,8 @@ std::vector<Slice> Call::slices() const {
 const Operations& operations() {
   static const Operations table = [] {
     Operations all;
-    for (const auto add : {add_creation, add_elementwise, add_manipulation, add_totals, add_indexing, add_ordering}) {
+    for (const auto add :
+         {add_creation, add_elementwise, add_manipulation, add_totals, add_indexing, add_ordering}) {
       add(all);
     }
     return all;

@@ -9,7 +9,8 @@ namespace {
 
 int reduce(Builder& b, int x, const Numbers& axes) {
   const std::string_view name = b.random.pick({"sum", "sum", "mean", "max", "min", "prod", "argmax"});
-  return b.emit(x, {.operation = name, .operands = {result(x)}, .numbers = axes, .keywords = {{"keepdims", 1}}});
+  return b.emit(x,
+                {.operation = name, .operands = {result(x)}, .numbers = axes, .keywords = {{"keepdims", 1}}});
 }
 
 int rows(Builder& b, int x, std::int64_t first, std::int64_t count) {
@@ -47,7 +48,8 @@ int algebra(Builder& b, int x) {
       const int there = fleeting(b, b.apply("astype", x));
       x = b.emit(there, {.operation = "astype", .operands = {result(there)}, .dtype = b.dtype(x)});
     } else if (choice == 1) {
-      x = b.apply(b.random.pick({"negative", "abs", "square", "reciprocal", "sqrt", "floor", "exp", "log"}), x);
+      x = b.apply(b.random.pick({"negative", "abs", "square", "reciprocal", "sqrt", "floor", "exp", "log"}),
+                  x);
     } else {
       const std::string_view name = b.random.pick({"add", "subtract", "multiply", "divide", "minimum"});
       x = b.emit(x, {.operation = name, .operands = {result(x), result(b.random.pick({x, first, first}))}});
@@ -92,7 +94,8 @@ int depends(Builder& b, int /*x*/) {
 int foreign_rows(Builder& b, int /*x*/) {
   const int matrix = costly_matrix(b);
   const int totals = reduce(b, matrix, {1});
-  return combine(b, matrix, b.emit(totals, {.operation = "flip", .operands = {result(totals)}, .numbers = {0}}));
+  return combine(b, matrix,
+                 b.emit(totals, {.operation = "flip", .operands = {result(totals)}, .numbers = {0}}));
 }
 
 /// Too long for one kernel. Its operations keep the values finite and different.
@@ -147,8 +150,9 @@ int large(Builder& b, int /*x*/) {
 int rebind(Builder& b, int x) {
   for (std::int64_t n = b.random.integer(1, 2); n > 0; --n) {
     b.observe(kEval, fleeting(b, x));
-    const int other = b.random.chance(0.3) ? reduce(b, x, b.any_axes(x))
-                                           : b.apply(b.random.pick({"flip", "matrix_transpose", "roll", "input"}), x);
+    const int other = b.random.chance(0.3)
+                          ? reduce(b, x, b.any_axes(x))
+                          : b.apply(b.random.pick({"flip", "matrix_transpose", "roll", "input"}), x);
     x = combine(b, x, b.random.chance(0.2) ? rows(b, x, 0, 1) : other);
   }
   return x;
@@ -182,9 +186,9 @@ int layer(Builder& b, int /*x*/) {
 std::span<const Pattern> patterns() {
   // Those that cost least to compile and run, and find most, have several turns.
   static constexpr std::array<Pattern, 26> kPatterns = {
-      views, normalise, rebind,       updates, layer,   stencil,     crossed, depends, foreign_rows, chain, many_inputs,
-      long_reduction,   long_line,    large,   views,   updates,     layer,   views,   updates,      layer, rebind,
-      normalise, updates, algebra, algebra, algebra};
+      views,   normalise,   rebind,         updates,   layer,   stencil, crossed, depends, foreign_rows,
+      chain,   many_inputs, long_reduction, long_line, large,   views,   updates, layer,   views,
+      updates, layer,       rebind,         normalise, updates, algebra, algebra, algebra};
   return kPatterns;
 }
 

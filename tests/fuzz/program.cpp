@@ -37,7 +37,8 @@ std::string describe(const Instruction& instruction) {
   std::vector<std::string> arguments;
   if (!instruction.operands.empty()) arguments.push_back(listed(instruction.operands));
   if (!instruction.key.empty()) arguments.push_back(cat("[", listed(instruction.key), "]"));
-  if (!instruction.numbers.empty()) arguments.push_back(cat("{", absl::StrJoin(instruction.numbers, ", "), "}"));
+  if (!instruction.numbers.empty())
+    arguments.push_back(cat("{", absl::StrJoin(instruction.numbers, ", "), "}"));
   for (const auto& [name, value] : instruction.keywords) arguments.push_back(cat(name, "=", value));
   std::string call = cat(instruction.operation, "(", absl::StrJoin(arguments, ", "), ")");
   if (!instruction.has_result()) return call;

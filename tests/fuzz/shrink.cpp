@@ -49,7 +49,8 @@ Program bypassed(Program program, std::size_t at) {
   if (!gone.has_result() || like == program.end()) return program;
   const int kept = like->id;
   std::erase_if(program, [&](const Instruction& other) {
-    return other.operation == kDrop ? other.operands[0].id == kept : other.has_result() && other.id == gone.id;
+    return other.operation == kDrop ? other.operands[0].id == kept
+                                    : other.has_result() && other.id == gone.id;
   });
   for (Instruction& instruction : program) {
     for (Source& source : instruction.operands) {

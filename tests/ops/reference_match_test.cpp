@@ -59,8 +59,9 @@ TEST_CASE("every function of one operand is right at the edges of every type", "
 
 TEST_CASE("every function of two operands is right for every pair of edge values", "[ops]") {
   for (const DType dtype : types_of()) {
-    check_functions(computed_in(dtype, binary_functions()), dtype,
-                    [](const auto& function, const Tensor& x) { return function.call(expand_dims(x, 1), x); });
+    check_functions(computed_in(dtype, binary_functions()), dtype, [](const auto& function, const Tensor& x) {
+      return function.call(expand_dims(x, 1), x);
+    });
   }
 }
 
@@ -84,7 +85,8 @@ TEST_CASE("every reduction is right for every type", "[ops]") {
     const auto results = [&](const Device& device) {
       const Tensor x = random_tensor({3, 7, 13}, types[turn], device);
       std::vector<Tensor> tensors;
-      for (const ReductionFunction& function : reduction_functions()) tensors.push_back(function.call(x, axes, false));
+      for (const ReductionFunction& function : reduction_functions())
+        tensors.push_back(function.call(x, axes, false));
       return tensors;
     };
     const std::vector<Tensor> actual = results(test_device());

@@ -37,7 +37,8 @@ bool is_close(double actual, double expected, const Tolerance& tolerance, DType 
   return std::abs(finite(actual) - finite(expected)) <= allowed;
 }
 
-bool is_right(const HostTensor& actual, const HostTensor& expected, std::size_t i, const Tolerance& tolerance) {
+bool is_right(const HostTensor& actual, const HostTensor& expected, std::size_t i,
+              const Tolerance& tolerance) {
   if (!is_float(expected.dtype)) return actual.exact(i) == expected.exact(i);
   return is_close(actual.values[i], round_to(expected.dtype, expected.values[i]), tolerance, expected.dtype);
 }
@@ -55,13 +56,15 @@ std::string difference(const HostTensor& actual, const HostTensor& expected,
   std::string quotes;
   for (std::size_t i = 0; i < actual.values.size(); ++i) {
     if (accepts(i) || ++wrong > kQuoted) continue;
-    absl::StrAppendFormat(&quotes, "; [%d] is %.*Lg, not %.*Lg", i, digits, actual.exact(i), digits, expected.exact(i));
+    absl::StrAppendFormat(&quotes, "; [%d] is %.*Lg, not %.*Lg", i, digits, actual.exact(i), digits,
+                          expected.exact(i));
   }
   return wrong == 0 ? "" : cat(wrong, " of ", actual.values.size(), " elements differ", quotes);
 }
 
 std::string difference(const HostTensor& actual, const HostTensor& expected, const Tolerance& tolerance) {
-  return difference(actual, expected, [&](std::size_t i) { return is_right(actual, expected, i, tolerance); });
+  return difference(actual, expected,
+                    [&](std::size_t i) { return is_right(actual, expected, i, tolerance); });
 }
 
 }  // namespace vkfuse::test

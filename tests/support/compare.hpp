@@ -32,7 +32,8 @@ FloatFormat format_of(DType dtype);
 bool is_close(double actual, double expected, const Tolerance& tolerance, DType dtype = float32);
 
 /// Whether element `i` is right: within `tolerance` for floats, and exactly for other types.
-bool is_right(const HostTensor& actual, const HostTensor& expected, std::size_t i, const Tolerance& tolerance);
+bool is_right(const HostTensor& actual, const HostTensor& expected, std::size_t i,
+              const Tolerance& tolerance);
 
 /// Empty if the types and shapes are equal and `accepts` every position; otherwise, what differs.
 std::string difference(const HostTensor& actual, const HostTensor& expected,

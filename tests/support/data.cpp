@@ -50,10 +50,32 @@ std::vector<Exact> float_edges(DType dtype) {
   const FloatFormat format = format_of(dtype);
   const double last_odd = std::ldexp(1.0, format.digits - 1) + 1;
   std::vector<Exact> values;
-  for (const double value :
-       {0.0, -0.0, 1.0,   -1.0,  0.5,   -0.5,     1.5,    2.5,     -2.5,  2.0,             3.0,
-        -3.0, -7.0, 0.1,  100.0, 255.5, 300.0, last_odd, 0x1p31, -0x1p32, 1e-10, format.greatest, -format.greatest,
-        kInf, -kInf, kNan}) {
+  for (const double value : {0.0,
+                             -0.0,
+                             1.0,
+                             -1.0,
+                             0.5,
+                             -0.5,
+                             1.5,
+                             2.5,
+                             -2.5,
+                             2.0,
+                             3.0,
+                             -3.0,
+                             -7.0,
+                             0.1,
+                             100.0,
+                             255.5,
+                             300.0,
+                             last_odd,
+                             0x1p31,
+                             -0x1p32,
+                             1e-10,
+                             format.greatest,
+                             -format.greatest,
+                             kInf,
+                             -kInf,
+                             kNan}) {
     values.push_back(round_to(dtype, value));
   }
   if (dtype == float16) values.push_back(0x3p-24);  // a denormal that no device flushes
@@ -64,10 +86,29 @@ std::vector<Exact> float_edges(DType dtype) {
 std::vector<Exact> whole_edges(DType dtype) {
   const Exact width = 8 * detail::info(dtype).bytes;
   // The odd ones are the first that float16, float32 and float64 cannot hold, and one just past a tie.
-  std::vector<Exact> values = {0,     1,           -1,          2,         -2,         3,
-                               -7,    width - 1,   width,       127,       128,        255,
-                               256,   -129,        2049,        46341,     0x1p24L + 1, 0x1p32L,
-                               -0x1p31L - 1, 0x1p53L + 1, 0x1.01p62L + 1, greatest(dtype), least(dtype)};
+  std::vector<Exact> values = {0,
+                               1,
+                               -1,
+                               2,
+                               -2,
+                               3,
+                               -7,
+                               width - 1,
+                               width,
+                               127,
+                               128,
+                               255,
+                               256,
+                               -129,
+                               2049,
+                               46341,
+                               0x1p24L + 1,
+                               0x1p32L,
+                               -0x1p31L - 1,
+                               0x1p53L + 1,
+                               0x1.01p62L + 1,
+                               greatest(dtype),
+                               least(dtype)};
   if (!is_signed(dtype)) values.insert(values.end(), {(greatest(dtype) + 1) / 2, greatest(dtype) - 1});
   std::erase_if(values, [&](Exact value) { return value < least(dtype) || value > greatest(dtype); });
   std::ranges::sort(values);
@@ -114,7 +155,8 @@ Tensor upload(const HostTensor& host, const Device& device) {
         elements[i] = static_cast<T>(std::clamp(host.exact(i), low, high));
       }
     } else {
-      std::ranges::transform(host.values, elements.begin(), [](double value) { return static_cast<T>(value); });
+      std::ranges::transform(host.values, elements.begin(),
+                             [](double value) { return static_cast<T>(value); });
     }
     return asarray(std::as_bytes(std::span(elements)), host.dtype, host.shape, device);
   });

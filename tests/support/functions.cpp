@@ -124,18 +124,12 @@ Accuracy accuracy_of(std::string_view name) {
 
 const std::vector<ReductionFunction>& reduction_functions() {
   static const std::vector<ReductionFunction> functions = {
-      {"sum", with_keepdims<vkfuse::sum>},
-      {"prod", with_keepdims<vkfuse::prod>},
-      {"mean", with_keepdims<vkfuse::mean>},
-      {"var", with_keepdims<vkfuse::var>},
-      {"std", with_keepdims<vkfuse::std>},
-      {"max", with_keepdims<vkfuse::max>},
-      {"min", with_keepdims<vkfuse::min>},
-      {"argmax", with_keepdims<vkfuse::argmax>},
-      {"argmin", with_keepdims<vkfuse::argmin>},
-      {"count_nonzero", with_keepdims<vkfuse::count_nonzero>},
-      {"any", with_keepdims<vkfuse::any>},
-      {"all", with_keepdims<vkfuse::all>},
+      {"sum", with_keepdims<vkfuse::sum>},       {"prod", with_keepdims<vkfuse::prod>},
+      {"mean", with_keepdims<vkfuse::mean>},     {"var", with_keepdims<vkfuse::var>},
+      {"std", with_keepdims<vkfuse::std>},       {"max", with_keepdims<vkfuse::max>},
+      {"min", with_keepdims<vkfuse::min>},       {"argmax", with_keepdims<vkfuse::argmax>},
+      {"argmin", with_keepdims<vkfuse::argmin>}, {"count_nonzero", with_keepdims<vkfuse::count_nonzero>},
+      {"any", with_keepdims<vkfuse::any>},       {"all", with_keepdims<vkfuse::all>},
   };
   return functions;
 }

@@ -16,7 +16,8 @@ namespace vkfuse::test {
 struct Accuracy {
   double ulps = 0;      ///< OpenCL's full-profile bound, where it has one.
   double epsilons = 0;  ///< Beside that, absolutely: for a result that is a difference of rounded terms.
-  bool exact_wholes = false;  ///< The bound applies only past the whole numbers that the type holds without gaps.
+  bool exact_wholes =
+      false;  ///< The bound applies only past the whole numbers that the type holds without gaps.
 
   /// How far a result of `dtype` may then be from the reference's, which is `expected`.
   [[nodiscard]] Tolerance tolerance(DType dtype, double expected) const;

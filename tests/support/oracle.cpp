@@ -77,9 +77,10 @@ bool is_special(double value) { return !std::isfinite(value) || (value == 0 && s
 
 /// Whether docs/numerics.md lets this device lose a special value in this primitive.
 bool may_lose_special(const Primitive& p, const HostTensor& expected, const DeviceLimits& limits) {
-  if (p.operands[0].dtype == float64 ? limits.preserves_nan_float64 : limits.preserves_nan_float32) return false;
-  const bool plain = p.op == Op::Add || p.op == Op::Subtract || p.op == Op::Multiply || p.op == Op::Negative ||
-                     info(p.op).op_class == OpClass::Comparison || p.accumulates();
+  if (p.operands[0].dtype == float64 ? limits.preserves_nan_float64 : limits.preserves_nan_float32)
+    return false;
+  const bool plain = p.op == Op::Add || p.op == Op::Subtract || p.op == Op::Multiply ||
+                     p.op == Op::Negative || info(p.op).op_class == OpClass::Comparison || p.accumulates();
   const auto has_special = [](const HostTensor& x) { return std::ranges::any_of(x.values, is_special); };
   return plain && (has_special(expected) || std::ranges::any_of(p.operands, has_special));
 }
@@ -108,7 +109,8 @@ std::string judge(const Primitive& p, const HostTensor& actual, const HostTensor
 Oracle::Oracle(const Device& tested)
     : tested_(tested),
       device_(Access::device(std::make_shared<Runtime>(
-          reference::open(limits_of(tested), [this](Op op, const reference::Step& step) { evaluate(op, step); }),
+          reference::open(limits_of(tested),
+                          [this](Op op, const reference::Step& step) { evaluate(op, step); }),
           true, kNoBudget))) {}
 
 Oracle::Findings Oracle::findings() {

@@ -8,7 +8,8 @@
 
 namespace vkfuse::test {
 
-/// Says what a device must give, bit for bit, for any program, with no error bound for the program as a whole.
+/// Says what a device must give, bit for bit, for any program, with no error bound for the program as a
+/// whole.
 ///
 /// Its own device is the reference, but for the primitives whose floats may differ between devices. It runs
 /// each of those alone on the device under test too, checks the result against the reference's within that

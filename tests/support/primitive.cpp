@@ -23,7 +23,8 @@ double terms(const Primitive& p) {
   const Shape& from = p.operands[0].shape;
   if (p.op == Op::MatMul) return static_cast<double>(from[from.size() - 1]);
   if (is_scan(p.op)) return static_cast<double>(std::min(p.shape[1], p.attributes[1]));
-  return static_cast<double>(detail::element_count(from)) / static_cast<double>(detail::element_count(p.shape));
+  return static_cast<double>(detail::element_count(from)) /
+         static_cast<double>(detail::element_count(p.shape));
 }
 
 /// The same totals as sums in float64, of `measure` of each magnitude. Infinities and NaN give one result in
@@ -50,7 +51,8 @@ Bounds sum_bounds(const Primitive& p) {
   const double n = terms(p);
   Bounds bounds;
   for (const double total : totals(p, [](double magnitude) { return magnitude; })) {
-    const double error = whole && total * epsilon < 2 ? 0 : n * ((epsilon * total) + (2 * format.flushed_below));
+    const double error =
+        whole && total * epsilon < 2 ? 0 : n * ((epsilon * total) + (2 * format.flushed_below));
     bounds.push_back(total > format.greatest / 4 ? kAnything : Tolerance{.absolute = error});
   }
   return bounds;
@@ -85,7 +87,9 @@ HostTensor Primitive::run(const Device& device) const {
   return download(primitive(op, dtype, shape, tensors, attributes));
 }
 
-bool Primitive::accumulates() const { return op == Op::Sum || op == Op::Prod || op == Op::MatMul || is_scan(op); }
+bool Primitive::accumulates() const {
+  return op == Op::Sum || op == Op::Prod || op == Op::MatMul || is_scan(op);
+}
 
 std::vector<Tolerance> Primitive::bounds(const HostTensor& expected) const {
   if (accumulates()) {

@@ -16,7 +16,8 @@ using test::Random;
 /// Plain data, or one of the sorts that show faults which plain data hides.
 HostTensor any_data(const Shape& shape, DType dtype, Random& random) {
   enum class Sort : std::uint8_t { Plain, Small, NearOne, Edges, Wide };
-  const Sort sort = random.pick({Sort::Plain, Sort::Plain, Sort::Small, Sort::NearOne, Sort::Edges, Sort::Wide});
+  const Sort sort =
+      random.pick({Sort::Plain, Sort::Plain, Sort::Small, Sort::NearOne, Sort::Edges, Sort::Wide});
   HostTensor host = test::random_values(shape, dtype, random);
   const HostTensor& edges = test::edge_tensor(dtype);
   const bool real = test::is_float(dtype);
@@ -33,7 +34,8 @@ HostTensor any_data(const Shape& shape, DType dtype, Random& random) {
       const auto unused = static_cast<unsigned>(64 - (8 * itemsize(dtype)));
       const std::uint64_t bits = random.bits();
       const bool is_signed = detail::info(dtype).kind == detail::kSigned;
-      host.set(i, is_signed ? test::Exact(static_cast<std::int64_t>(bits) >> unused) : test::Exact(bits >> unused));
+      host.set(i, is_signed ? test::Exact(static_cast<std::int64_t>(bits) >> unused)
+                            : test::Exact(bits >> unused));
     } else if (sort == Sort::Edges && random.chance(0.1)) {
       host.set(i, edges.exact(random.index(edges.values.size())));
     }
@@ -62,9 +64,9 @@ Tensor input(const Call& c) {
   }
   Random random = c.random();
   const std::optional<std::int64_t> length = c.keyword("indices_for");
-  return test::upload(
-      length ? any_indices(c.is.shape, c.is.dtype, *length, random) : any_data(c.is.shape, c.is.dtype, random),
-      c.device);
+  return test::upload(length ? any_indices(c.is.shape, c.is.dtype, *length, random)
+                             : any_data(c.is.shape, c.is.dtype, random),
+                      c.device);
 }
 
 Instruction shaped(Builder& b, int x) { return {.dtype = b.type_like(x), .shape = b.shape(x)}; }
@@ -78,40 +80,50 @@ CreationOptions placed(const Call& c) { return {c.is.dtype, c.device}; }
 void add_constants(Operations& table) {
   constexpr Family kFamily = Family::Creation;
   table[kInput] = {kFamily, shaped, input};
-  table["asarray"] = {kFamily, [](Builder& b, int x) -> Instruction { return {.operands = {b.scalar_for(b.dtype(x))}}; },
-                      [](const Call& c) { return asarray(c.scalar(0), c.device); }};
-  table["to_device"] = {Family::Waiting, just_x, [](const Call& c) { return asarray(asarray(c.x(), test::reference_device()), c.device); }};
+  table["asarray"] = {
+      kFamily, [](Builder& b, int x) -> Instruction { return {.operands = {b.scalar_for(b.dtype(x))}}; },
+      [](const Call& c) { return asarray(c.scalar(0), c.device); }};
+  table["to_device"] = {Family::Waiting, just_x, [](const Call& c) {
+                          return asarray(asarray(c.x(), test::reference_device()), c.device);
+                        }};
   table["full"] = {kFamily,
                    [](Builder& b, int x) -> Instruction {
-                     return {.operands = {b.scalar_for(b.dtype(x))}, .dtype = b.dtype(x), .shape = b.shape(x)};
+                     return {
+                         .operands = {b.scalar_for(b.dtype(x))}, .dtype = b.dtype(x), .shape = b.shape(x)};
                    },
                    [](const Call& c) { return full(c.is.shape, c.scalar(0), placed(c)); }};
   table["zeros"] = {kFamily, shaped, [](const Call& c) { return zeros(c.is.shape, placed(c)); }};
   table["ones"] = {kFamily, shaped, [](const Call& c) { return ones(c.is.shape, placed(c)); }};
   table["full_like"] = {
-      kFamily, [](Builder& b, int x) -> Instruction { return {.operands = {result(x), b.scalar_for(b.dtype(x))}}; },
+      kFamily,
+      [](Builder& b, int x) -> Instruction { return {.operands = {result(x), b.scalar_for(b.dtype(x))}}; },
       [](const Call& c) { return full_like(c.x(), c.scalar(1)); }};
   table["zeros_like"] = {kFamily, like, [](const Call& c) { return zeros_like(c.x(), {c.dtype()}); }};
   table["ones_like"] = {kFamily, like, [](const Call& c) { return ones_like(c.x(), {c.dtype()}); }};
   // Only the type and shape of these two are specified.
   table["empty"] = {kFamily, shaped, [](const Call& c) { return ones_like(empty(c.is.shape, placed(c))); }};
-  table["empty_like"] = {kFamily, like, [](const Call& c) { return ones_like(empty_like(c.x(), {c.dtype()})); }};
+  table["empty_like"] = {kFamily, like,
+                         [](const Call& c) { return ones_like(empty_like(c.x(), {c.dtype()})); }};
 }
 
 void add_ranges(Operations& table) {
   const auto line = [](Builder& b, int x) -> Instruction {
-    return {.keywords = {{"step", b.random.pick({1, 1, 3, -2})}}, .dtype = b.type_like(x), .shape = {b.length(x, -1)}};
+    return {.keywords = {{"step", b.random.pick({1, 1, 3, -2})}},
+            .dtype = b.type_like(x),
+            .shape = {b.length(x, -1)}};
   };
   table["arange"] = {Family::Creation, line, [](const Call& c) {
                        // The blank round, which decides whether the values fit the type, goes farthest.
                        const std::int64_t step = c.is.keywords.at("step");
                        const std::int64_t farthest = step > 0 ? 9 : 0;
-                       const std::int64_t start = c.round == kBlankRound ? farthest : c.random().integer(0, 9);
+                       const std::int64_t start =
+                           c.round == kBlankRound ? farthest : c.random().integer(0, 9);
                        return arange(start, start + (c.is.shape[0] * step), step, placed(c));
                      }};
   table["linspace"] = {Family::Creation, line, [](const Call& c) {
                          const bool endpoint = c.is.keywords.at("step") > 0;
-                         return linspace(c.random().real(-2, 2), 3, c.is.shape[0], {c.is.dtype, c.device, endpoint});
+                         return linspace(c.random().real(-2, 2), 3, c.is.shape[0],
+                                         {c.is.dtype, c.device, endpoint});
                        }};
   table["eye"] = {Family::Creation,
                   [](Builder& b, int x) -> Instruction {

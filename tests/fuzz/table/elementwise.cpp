@@ -34,22 +34,29 @@ void add_elementwise(Operations& table) {
                    Tensor x = c.x();
                    return x += c.operand(1);
                  }};
-  table["astype"] = {kFamily,
-                     [](Builder& b, int x) -> Instruction { return {.operands = {result(x)}, .dtype = b.any_type()}; },
-                     [](const Call& c) { return astype(c.x(), c.is.dtype); }};
-  table["where"] = {kFamily, draw_where, [](const Call& c) { return where(c.x(), c.operand(1), c.operand(2)); }};
-  table["clip"] = {kFamily,
-                   [](Builder& b, int x) -> Instruction {
-                     const Source bound = b.scalar_for(b.dtype(x));
-                     const bool scalars = b.random.chance(0.5);
-                     return {.operands = {result(x), scalars ? bound : result(b.input(b.shape(x), b.dtype(x))), bound}};
-                   },
-                   [](const Call& c) { return clip(c.x(), c.operand(1), c.operand(2)); }};
+  table["astype"] = {
+      kFamily,
+      [](Builder& b, int x) -> Instruction { return {.operands = {result(x)}, .dtype = b.any_type()}; },
+      [](const Call& c) { return astype(c.x(), c.is.dtype); }};
+  table["where"] = {kFamily, draw_where,
+                    [](const Call& c) { return where(c.x(), c.operand(1), c.operand(2)); }};
+  table["clip"] = {
+      kFamily,
+      [](Builder& b, int x) -> Instruction {
+        const Source bound = b.scalar_for(b.dtype(x));
+        const bool scalars = b.random.chance(0.5);
+        return {.operands = {result(x), scalars ? bound : result(b.input(b.shape(x), b.dtype(x))), bound}};
+      },
+      [](const Call& c) { return clip(c.x(), c.operand(1), c.operand(2)); }};
   table["relu"] = {kFamily, just_x, [](const Call& c) { return nn::relu(c.x()); }};
   table["silu"] = {kFamily, just_x, [](const Call& c) { return nn::silu(c.x()); }};
-  table["gelu"] = {
-      kFamily, [](Builder& b, int x) -> Instruction { return {.operands = {result(x)}, .keywords = {{"tanh", b.flag()}}}; },
-      [](const Call& c) { return nn::gelu(c.x(), {c.flag("tanh") ? nn::GeluForm::Tanh : nn::GeluForm::Exact}); }};
+  table["gelu"] = {kFamily,
+                   [](Builder& b, int x) -> Instruction {
+                     return {.operands = {result(x)}, .keywords = {{"tanh", b.flag()}}};
+                   },
+                   [](const Call& c) {
+                     return nn::gelu(c.x(), {c.flag("tanh") ? nn::GeluForm::Tanh : nn::GeluForm::Exact});
+                   }};
 }
 
 }  // namespace vkfuse::fuzz

@@ -22,10 +22,11 @@ Instruction draw_take(Builder& b, int x) {
 Instruction draw_along(Builder& b, int x) {
   const std::int64_t axis = b.any_axis(x);
   const Shape shape = with_length(b.shape(x), axis, some_indices(b));
-  const int indices =
-      b.random.chance(0.15)
-          ? b.emit(x, {.operation = "argmax", .operands = {result(x)}, .numbers = {axis}, .keywords = {{"keepdims", 1}}})
-          : b.indices(shape, b.length(x, axis));
+  const int indices = b.random.chance(0.15) ? b.emit(x, {.operation = "argmax",
+                                                         .operands = {result(x)},
+                                                         .numbers = {axis},
+                                                         .keywords = {{"keepdims", 1}}})
+                                            : b.indices(shape, b.length(x, axis));
   return {.operands = {result(x), result(indices)}, .keywords = {{"axis", axis}}};
 }
 
@@ -81,7 +82,8 @@ Instruction draw_setitem(Builder& b, int x) {
   reading.operation = "getitem";
   const int part = b.emit(x, reading);
   b.let_go(part);
-  instruction.operands.push_back(b.random.chance(0.5) ? result(b.apply("square", part)) : new_values(b, x, b.shape(part)));
+  instruction.operands.push_back(b.random.chance(0.5) ? result(b.apply("square", part))
+                                                      : new_values(b, x, b.shape(part)));
   return instruction;
 }
 
@@ -103,7 +105,8 @@ Tensor apply_setitem(const Call& c) {
 }  // namespace
 
 void add_indexing(Operations& table) {
-  table["take"] = {Family::Gather, draw_take, [](const Call& c) { return take(c.x(), c.tensors[1], c.keyword("axis")); }};
+  table["take"] = {Family::Gather, draw_take,
+                   [](const Call& c) { return take(c.x(), c.tensors[1], c.keyword("axis")); }};
   table["take_along_axis"] = {Family::Gather, draw_along,
                               [](const Call& c) { return take_along_axis(c.x(), c.tensors[1], c.axis()); }};
   table["getitem"] = {Family::Gather, draw_key, apply_getitem};
@@ -115,8 +118,9 @@ void add_indexing(Operations& table) {
                            }};
   table["scatter"] = {Family::Update, draw_scatter,
                       [](const Call& c) { return scatter(c.x(), c.tensors[1], c.operand(2), c.axis()); }};
-  table["scatter_add"] = {Family::Update, draw_scatter,
-                          [](const Call& c) { return scatter_add(c.x(), c.tensors[1], c.operand(2), c.axis()); }};
+  table["scatter_add"] = {Family::Update, draw_scatter, [](const Call& c) {
+                            return scatter_add(c.x(), c.tensors[1], c.operand(2), c.axis());
+                          }};
   table["setitem"] = {Family::Update, draw_setitem, apply_setitem};
 
   table["getitem_by_mask"] = {Family::Waiting, draw_mask, apply_getitem};

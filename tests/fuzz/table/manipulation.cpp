@@ -21,7 +21,8 @@ Instruction draw_reshape(Builder& b, int x) {
   Shape shape;
   std::int64_t count = b.size(x);
   for (std::int64_t more = b.random.integer(0, 3); more > 0; --more) {
-    const std::int64_t length = std::gcd(count, b.random.pick<std::int64_t>({2, 3, 4, 6, 8, 20, 21, 48, 527}));
+    const std::int64_t length =
+        std::gcd(count, b.random.pick<std::int64_t>({2, 3, 4, 6, 8, 20, 21, 48, 527}));
     shape.push_back(length);
     count /= length;
   }
@@ -42,7 +43,8 @@ Numbers per_axis(Builder& b, int x, std::size_t each, std::initializer_list<std:
 }
 
 Instruction draw_parts(Builder& b, int x, bool stacks) {
-  const std::int64_t axis = b.random.integer(0, stacks ? b.rank(x) : std::max<std::int64_t>(b.rank(x) - 1, 0));
+  const std::int64_t axis =
+      b.random.integer(0, stacks ? b.rank(x) : std::max<std::int64_t>(b.rank(x) - 1, 0));
   Instruction instruction{.operands = {result(x)}, .keywords = {{"axis", axis}}};
   for (std::int64_t more = b.random.pick({1, 1, 1, 2, 4}); more > 0; --more) {
     Shape part = b.shape(x);
@@ -67,19 +69,25 @@ Instruction with_vector(Builder& b, int x) {
 
 void add_views(Operations& table) {
   constexpr Family kFamily = Family::View;
-  table["broadcast_to"] = {kFamily, draw_broadcast, [](const Call& c) { return broadcast_to(c.x(), c.is.shape); }};
-  table["broadcast_arrays"] = {kFamily, with_vector, [](const Call& c) { return c.output(broadcast_arrays(c.tensors)); }};
-  table["meshgrid"] = {kFamily, with_vector, [](const Call& c) {
-                         return c.output(meshgrid(c.tensors, {c.flag("ij") ? GridIndexing::IJ : GridIndexing::XY}));
-                       }};
+  table["broadcast_to"] = {kFamily, draw_broadcast,
+                           [](const Call& c) { return broadcast_to(c.x(), c.is.shape); }};
+  table["broadcast_arrays"] = {kFamily, with_vector,
+                               [](const Call& c) { return c.output(broadcast_arrays(c.tensors)); }};
+  table["meshgrid"] = {
+      kFamily, with_vector, [](const Call& c) {
+        return c.output(meshgrid(c.tensors, {c.flag("ij") ? GridIndexing::IJ : GridIndexing::XY}));
+      }};
   table["reshape"] = {kFamily, draw_reshape, [](const Call& c) { return reshape(c.x(), c.is.shape); }};
-  table["permute_dims"] = {
-      kFamily, [](Builder& b, int x) -> Instruction { return {.operands = {result(x)}, .numbers = b.shuffled_axes(x)}; },
-      [](const Call& c) { return permute_dims(c.x(), c.is.numbers); }};
-  table["moveaxis"] = {
-      kFamily,
-      [](Builder& b, int x) -> Instruction { return {.operands = {result(x)}, .numbers = {b.any_axis(x), b.any_axis(x)}}; },
-      [](const Call& c) { return moveaxis(c.x(), {c.is.numbers[0]}, {c.is.numbers[1]}); }};
+  table["permute_dims"] = {kFamily,
+                           [](Builder& b, int x) -> Instruction {
+                             return {.operands = {result(x)}, .numbers = b.shuffled_axes(x)};
+                           },
+                           [](const Call& c) { return permute_dims(c.x(), c.is.numbers); }};
+  table["moveaxis"] = {kFamily,
+                       [](Builder& b, int x) -> Instruction {
+                         return {.operands = {result(x)}, .numbers = {b.any_axis(x), b.any_axis(x)}};
+                       },
+                       [](const Call& c) { return moveaxis(c.x(), {c.is.numbers[0]}, {c.is.numbers[1]}); }};
   table["matrix_transpose"] = {kFamily, just_x, [](const Call& c) { return matrix_transpose(c.x()); }};
   const auto with_axis = [](Builder& b, int x) -> Instruction {
     return {.operands = {result(x)}, .keywords = {{"axis", b.any_axis(x)}, {"n", b.random.integer(1, 4)}}};
@@ -88,13 +96,15 @@ void add_views(Operations& table) {
   table["unstack"] = {kFamily, with_axis, [](const Call& c) { return c.output(unstack(c.x(), c.axis())); }};
   table["squeeze"] = {kFamily, draw_squeeze, [](const Call& c) { return squeeze(c.x(), c.is.numbers); }};
   table["flip"] = {kFamily, with_axes, [](const Call& c) { return flip(c.x(), c.is.numbers); }};
-  table["slice"] = {kFamily,
-                    [](Builder& b, int x) -> Instruction { return {.operands = {result(x)}, .key = b.any_slices(x)}; },
-                    [](const Call& c) { return slice(c.x(), c.slices()); }};
-  table["tile"] = {
+  table["slice"] = {
       kFamily,
-      [](Builder& b, int x) -> Instruction { return {.operands = {result(x)}, .numbers = per_axis(b, x, 1, {1, 1, 2, 3})}; },
-      [](const Call& c) { return tile(c.x(), Shape(c.is.numbers)); }};
+      [](Builder& b, int x) -> Instruction { return {.operands = {result(x)}, .key = b.any_slices(x)}; },
+      [](const Call& c) { return slice(c.x(), c.slices()); }};
+  table["tile"] = {kFamily,
+                   [](Builder& b, int x) -> Instruction {
+                     return {.operands = {result(x)}, .numbers = per_axis(b, x, 1, {1, 1, 2, 3})};
+                   },
+                   [](const Call& c) { return tile(c.x(), Shape(c.is.numbers)); }};
   table["repeat"] = {kFamily, with_axis,
                      [](const Call& c) { return repeat(c.x(), c.is.keywords.at("n"), c.axis()); }};
 }
@@ -118,23 +128,29 @@ void add_joins(Operations& table) {
                     [](const Call& c) { return stack(c.tensors, c.axis()); }};
   table["roll"] = {kFamily,
                    [](Builder& b, int x) -> Instruction {
-                     return {.operands = {result(x)}, .numbers = b.any_axes(x), .keywords = {{"shift", b.random.integer(-9, 9)}}};
+                     return {.operands = {result(x)},
+                             .numbers = b.any_axes(x),
+                             .keywords = {{"shift", b.random.integer(-9, 9)}}};
                    },
                    [](const Call& c) {
                      const std::int64_t shift = c.is.keywords.at("shift");
                      return c.is.numbers.empty() ? roll(c.x(), shift) : roll(c.x(), shift, c.is.numbers);
                    }};
-  table["tril"] = {kFamily, with_diagonal, [](const Call& c) { return tril(c.x(), {c.is.keywords.at("k")}); }};
-  table["triu"] = {kFamily, with_diagonal, [](const Call& c) { return triu(c.x(), {c.is.keywords.at("k")}); }};
-  table["diff"] = {kFamily,
-                   [](Builder& b, int x) -> Instruction {
-                     return {.operands = {result(x)},
-                             .keywords = {{"axis", b.any_axis(x)}, {"n", b.random.pick({1, 1, 2})}, {"prepend", b.flag(0.2)}}};
-                   },
-                   [](const Call& c) {
-                     const auto before = c.flag("prepend") ? std::optional(c.x()) : std::nullopt;
-                     return diff(c.x(), {.axis = c.axis(), .n = c.is.keywords.at("n"), .prepend = before});
-                   }};
+  table["tril"] = {kFamily, with_diagonal,
+                   [](const Call& c) { return tril(c.x(), {c.is.keywords.at("k")}); }};
+  table["triu"] = {kFamily, with_diagonal,
+                   [](const Call& c) { return triu(c.x(), {c.is.keywords.at("k")}); }};
+  table["diff"] = {
+      kFamily,
+      [](Builder& b, int x) -> Instruction {
+        return {
+            .operands = {result(x)},
+            .keywords = {{"axis", b.any_axis(x)}, {"n", b.random.pick({1, 1, 2})}, {"prepend", b.flag(0.2)}}};
+      },
+      [](const Call& c) {
+        const auto before = c.flag("prepend") ? std::optional(c.x()) : std::nullopt;
+        return diff(c.x(), {.axis = c.axis(), .n = c.is.keywords.at("n"), .prepend = before});
+      }};
 }
 
 }  // namespace

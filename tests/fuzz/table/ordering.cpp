@@ -14,7 +14,10 @@ Instruction draw_sort(Builder& b, int x) {
 Instruction draw_top_k(Builder& b, int x) {
   const std::int64_t axis = b.any_axis(x);
   return {.operands = {result(x)},
-          .keywords = {{"axis", axis}, {"k", b.random.integer(0, b.length(x, axis))}, {"largest", b.flag()}, {"n", b.flag()}}};
+          .keywords = {{"axis", axis},
+                       {"k", b.random.integer(0, b.length(x, axis))},
+                       {"largest", b.flag()},
+                       {"n", b.flag()}}};
 }
 
 Instruction draw_search(Builder& b, int x) {
@@ -30,7 +33,9 @@ Tensor apply_search(const Call& c) {
   return searchsorted(sort(c.x()), c.tensors[1], {side});
 }
 
-Instruction any_output(Builder& b, int x) { return {.operands = {result(x)}, .keywords = {{"n", b.random.integer(0, 3)}}}; }
+Instruction any_output(Builder& b, int x) {
+  return {.operands = {result(x)}, .keywords = {{"n", b.random.integer(0, 3)}}};
+}
 
 Instruction draw_counts(Builder& b, int x) {
   const std::int64_t axis = b.any_axis(x);
@@ -40,7 +45,8 @@ Instruction draw_counts(Builder& b, int x) {
 
 void add_waiting(Operations& table) {
   const auto add = [&](std::string_view name, std::vector<Tensor> (*results)(const Tensor&)) {
-    table[name] = {Family::Waiting, any_output, [results](const Call& c) { return c.output(results(c.x())); }};
+    table[name] = {Family::Waiting, any_output,
+                   [results](const Call& c) { return c.output(results(c.x())); }};
   };
   add("nonzero", nonzero);
   add("unique_values", [](const Tensor& x) { return std::vector{unique_values(x)}; });
@@ -63,10 +69,13 @@ void add_waiting(Operations& table) {
 }  // namespace
 
 void add_ordering(Operations& table) {
-  table["sort"] = {kFamily, draw_sort, [](const Call& c) { return sort(c.x(), c.axis(), {c.flag("descending")}); }};
-  table["argsort"] = {kFamily, draw_sort, [](const Call& c) { return argsort(c.x(), c.axis(), {c.flag("descending")}); }};
+  table["sort"] = {kFamily, draw_sort,
+                   [](const Call& c) { return sort(c.x(), c.axis(), {c.flag("descending")}); }};
+  table["argsort"] = {kFamily, draw_sort,
+                      [](const Call& c) { return argsort(c.x(), c.axis(), {c.flag("descending")}); }};
   table["top_k"] = {kFamily, draw_top_k, [](const Call& c) {
-                      const TopKResult top = top_k(c.x(), c.is.keywords.at("k"), c.axis(), {c.flag("largest")});
+                      const TopKResult top =
+                          top_k(c.x(), c.is.keywords.at("k"), c.axis(), {c.flag("largest")});
                       return c.output({top.values, top.indices});
                     }};
   table["searchsorted"] = {kFamily, draw_search, apply_search};

@@ -72,15 +72,17 @@ void add_totals(Operations& table) {
   table["cumulative_sum"] = {Family::Reduction, draw_running, [](const Call& c) {
                                return cumulative_sum(c.x(), c.axis(), {c.dtype(), c.flag("include_initial")});
                              }};
-  table["cumulative_prod"] = {Family::Reduction, draw_running, [](const Call& c) {
-                                return cumulative_prod(c.x(), c.axis(), {c.dtype(), c.flag("include_initial")});
-                              }};
+  table["cumulative_prod"] = {
+      Family::Reduction, draw_running,
+      [](const Call& c) { return cumulative_prod(c.x(), c.axis(), {c.dtype(), c.flag("include_initial")}); }};
 
   table["matmul"] = {Family::Product, draw_matmul, [](const Call& c) { return matmul(c.x(), c.tensors[1]); }};
   table["tensordot"] = {Family::Product, draw_tensordot, apply_tensordot};
   table["vecdot"] = {Family::Product,
                      [](Builder& b, int x) -> Instruction {
-                       return {.operands = {result(x), b.random.chance(0.2) ? result(x) : result(b.input({b.length(x, -1)}, b.dtype(x)))}};
+                       return {.operands = {result(x), b.random.chance(0.2)
+                                                           ? result(x)
+                                                           : result(b.input({b.length(x, -1)}, b.dtype(x)))}};
                      },
                      [](const Call& c) { return vecdot(c.x(), c.tensors[1]); }};
 
@@ -88,9 +90,12 @@ void add_totals(Operations& table) {
     return {.operands = {result(x)}, .keywords = {{"axis", b.any_axis(x)}}};
   };
   table["softmax"] = {Family::Network, with_axis, [](const Call& c) { return nn::softmax(c.x(), c.axis()); }};
-  table["log_softmax"] = {Family::Network, with_axis, [](const Call& c) { return nn::log_softmax(c.x(), c.axis()); }};
-  table["layer_norm"] = {Family::Network, draw_norm, [](const Call& c) { return nn::layer_norm(c.x(), norm_options(c)); }};
-  table["rms_norm"] = {Family::Network, draw_norm, [](const Call& c) { return nn::rms_norm(c.x(), norm_options(c)); }};
+  table["log_softmax"] = {Family::Network, with_axis,
+                          [](const Call& c) { return nn::log_softmax(c.x(), c.axis()); }};
+  table["layer_norm"] = {Family::Network, draw_norm,
+                         [](const Call& c) { return nn::layer_norm(c.x(), norm_options(c)); }};
+  table["rms_norm"] = {Family::Network, draw_norm,
+                       [](const Call& c) { return nn::rms_norm(c.x(), norm_options(c)); }};
 }
 
 }  // namespace vkfuse::fuzz

@@ -26,7 +26,8 @@ Instruction draw_matmul(Builder& b, int x) {
   const std::int64_t width = b.random.pick({1, 2, 3, 4, 7, 8, 16, 17, 33, 64});
   shape.push_back(on_left == transposed ? depth : width);
   shape.push_back(on_left == transposed ? width : depth);
-  int other = b.value(b.random.chance(0.15) ? Shape{depth} : shape, b.type_like(x));
+  if (b.random.chance(0.15)) shape = {depth};
+  int other = b.value(shape, b.type_like(x));
   if (transposed) other = b.apply("matrix_transpose", other);
   if (b.random.chance(0.1)) other = b.apply("matrix_transpose", x);
   return {.operands = {result(on_left ? other : x), result(on_left ? x : other)}};

@@ -24,13 +24,13 @@ Shader generate_shader(const Kernel& kernel, const DeviceLimits& limits) {
   };
   if (uses(int64) || uses(uint64) || uses(float64)) out.require(kInt64Extension);
   std::string modes = cat("layout(local_size_x = ", kernel.schedule.group_size, ") in;\n");
-  const auto preserve_nan = [&](int bits) {
+  if (limits.preserves_nan_float32) {
+    // To `compile_glsl`, 64 means both widths.
+    const int bits = limits.preserves_nan_float64 && uses(float64) ? 64 : 32;
     out.require("GL_EXT_spirv_intrinsics");
     append(modes, "spirv_execution_mode(capabilities = [4466], 4461, ", bits,
            ");  // SignedZeroInfNanPreserve\n");
-  };
-  if (limits.preserves_nan_float32) preserve_nan(32);
-  if (limits.preserves_nan_float64 && uses(float64)) preserve_nan(64);
+  }
   if (limits.ieee_divide_sqrt) modes += "#define VF_IEEE_DIVIDE_SQRT\n";
   const std::string parameters = emitter.parameters.finish(emitter.shader, limits);
   const std::string code = cat(out.declarations(), "\nvoid main() {\n", out.body(), "}\n");

@@ -4,6 +4,8 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include <array>
+#include <cstddef>
 #include <spirv-tools/libspirv.hpp>
 
 #include "ir/diagnostics.hpp"
@@ -12,7 +14,7 @@ namespace vkfuse::detail {
 namespace {
 
 // Part of every cached kernel's key: change it whenever the settings below change.
-constexpr const char* kSettings = "Vulkan 1.2, SPIR-V 1.5, unoptimized, validated";
+constexpr const char* kSettings = "Vulkan 1.2, SPIR-V 1.5, unoptimized, validated, modes for each width";
 
 constexpr int kGlslVersion = 450;
 constexpr int kVulkanDialect = 100;
@@ -22,6 +24,22 @@ constexpr auto kRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRu
 void start_glslang() {
   static const bool started = glslang::InitializeProcess();
   ensure(started, "glslang starts");
+}
+
+// glslang keeps only the last execution mode of each kind, so a source that asks to preserve NaN at 32 bits
+// and then at 64 would lose the first. A mode at 64 bits therefore stands for both.
+void preserve_nan_at_both_widths(Spirv& spirv) {
+  constexpr std::size_t kHeaderWords = 5;
+  constexpr std::uint32_t kExecutionModeOfFourWords = (4U << 16U) | 16U;
+  constexpr std::uint32_t kSignedZeroInfNanPreserve = 4461;
+  for (std::size_t at = kHeaderWords; at < spirv.size(); at += spirv[at] >> 16U) {
+    if (spirv[at] == kExecutionModeOfFourWords && spirv[at + 2] == kSignedZeroInfNanPreserve &&
+        spirv[at + 3] == 64) {
+      const std::array<std::uint32_t, 4> narrow = {spirv[at], spirv[at + 1], spirv[at + 2], 32};
+      spirv.insert(spirv.begin() + static_cast<std::ptrdiff_t>(at), narrow.begin(), narrow.end());
+      return;
+    }
+  }
 }
 
 Spirv translate(const std::string& glsl) {
@@ -49,6 +67,7 @@ Spirv translate(const std::string& glsl) {
   if (const std::string remarks = logger.getAllMessages(); !remarks.empty()) {
     log(LogLevel::Warning, cat("glslang: ", remarks));
   }
+  preserve_nan_at_both_widths(spirv);
   return spirv;
 }
 

@@ -76,7 +76,7 @@ class TaskChooser {
 
   [[nodiscard]] int find_source(int id, bool in_memory) const {
     const Node& each = node(id);
-    if (each.kind == Node::Kind::Scalar) return -1;
+    if (each.kind == Node::Kind::Scalar && !in_memory) return -1;
     const bool strides = !in_memory && each.is(OpClass::View) && each.op != Op::Reshape;
     return strides ? states_[each.operands[0]].source : graph_->source(id);
   }

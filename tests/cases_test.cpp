@@ -97,6 +97,15 @@ TEST_CASE("floats are not simplified by the algebra of reals", "[cases]") {
   CHECK_THAT(absorbed, Matches(float32, {1}, {0}));
 }
 
+TEST_CASE("nor are they in a kernel that also has float64", "[cases]") {
+  if (!has_type(float64)) SKIP("the device has no float64");
+  const Tensor x = floats({kInfinite, kNotANumber, -2});
+  const Tensor wide = astype(subtract(x, x) * x, float64);
+  CHECK_THAT(wide, Matches(float64, {3}, {kNan, kNan, -0.0}));
+  const Tensor narrow = astype(subtract(wide, wide), float32) * x;
+  CHECK_THAT(narrow, Matches(float32, {3}, {kNan, kNan, -0.0}));
+}
+
 TEST_CASE("a reduction sees a transpose", "[cases]") {
   const Tensor result = var(matrix_transpose(floats({1, 2, 3, 4, 3, 6, 9, 12}, {2, 4})), {1});
   CHECK_THAT(result, Matches(float32, {4}, {1, 4, 9, 16}));
@@ -224,6 +233,14 @@ TEST_CASE("a sum may have more inputs than a kernel can bind", "[cases]") {
   Tensor total = uploaded({4}, 0);
   for (int i = 1; i < 200; ++i) total += uploaded({4}, i);
   CHECK_THAT(total, Matches(float32, {4}, {19900, 19900, 19900, 19900}));
+}
+
+TEST_CASE("a constant that is held takes a binding too", "[cases]") {
+  const Device device = Device::open({.emulate = Emulate::Minimal});
+  const std::array parts = {asarray({1}, device), asarray({2}, device), asarray({3}, device)};
+  const Tensor tens = full({3}, 10, {.device = device});
+  const Tensor rest = tens - concat(parts);
+  CHECK_THAT(rest, Matches(int32, {3}, {9, 8, 7}));
 }
 
 TEST_CASE("a size of 2^31 does not wrap", "[cases]") {

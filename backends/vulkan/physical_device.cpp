@@ -110,7 +110,8 @@ Capabilities capabilities(const Report& report) {
                 VK_API_VERSION_MAJOR(properties.driverVersion) >= 26 && limits.int64 &&
                 limits.subgroup_size > 1 && limits.readable_slack >= limits.subgroup_size * kStorageGranule;
   limits.preserves_nan_float32 = report.v12.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
-  limits.preserves_nan_float64 = report.v12.shaderSignedZeroInfNanPreserveFloat64 == VK_TRUE;
+  limits.preserves_nan_float64 =
+      limits.preserves_nan_float32 && report.v12.shaderSignedZeroInfNanPreserveFloat64 == VK_TRUE;
   return result;
 }
 

@@ -47,7 +47,7 @@ void reduce(Op op, const Step& step) {
     Cursor out(step.result);
     const std::int64_t length = row_length(step);
     for (auto left = element_count(step.result.shape); left > 0; --left) {
-      Total<Number> total = rows.read<Number>();
+      auto total = Total<Number>{rows.read<Number>()};
       // A sum starts from +0, as NumPy's does, so that it is never -0.
       if (op == Op::Sum) total = combine<Number>(Op::Add, zero, total);
       for (std::int64_t i = 1; i < length; ++i) {

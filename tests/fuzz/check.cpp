@@ -43,6 +43,7 @@ class Results {
 
   [[nodiscard]] std::vector<int> ids() const {
     std::vector<int> all;
+    all.reserve(tensors_.size() + failed_.size());
     for (const auto& [id, tensor] : tensors_) all.push_back(id);
     for (const auto& [id, error] : failed_) all.push_back(id);
     return all;
@@ -124,7 +125,8 @@ Expected consult(const Program& program, test::Oracle& oracle, int round, Covera
   return expected;
 }
 
-std::string compare(const Reads& reads, const Expected& expected, Coverage& coverage) {
+std::string compare(const Reads& reads, const Expected& expected, const test::Oracle& oracle,
+                    Coverage& coverage) {
   for (const auto& [id, actual] : reads) {
     if (expected.unspecified.contains(id)) continue;
     const Outcome right = expected.results.read(id);
@@ -132,7 +134,7 @@ std::string compare(const Reads& reads, const Expected& expected, Coverage& cove
       return cat("v", id, " throws '", actual.index_error, "', not '", right.index_error, "'");
     }
     if (!right.index_error.empty()) coverage.note_index_error();
-    const std::string wrong = test::difference_in_bits(actual.values, right.values);
+    const std::string wrong = oracle.difference(actual.values, right.values);
     if (!wrong.empty()) return cat("v", id, ": ", wrong);
   }
   return "";
@@ -150,7 +152,8 @@ std::string check_round(const Program& program, Devices& devices, int round, boo
     const Stats before = device->stats();
     const Reads reads = run(program, *device, round, round == 1 ? &coverage : nullptr);
     const Stats after = device->stats();
-    if (const std::string wrong = compare(reads, expected, coverage); !wrong.empty()) return cat(name, wrong);
+    if (const std::string wrong = compare(reads, expected, devices.oracle, coverage); !wrong.empty())
+      return cat(name, wrong);
     threw |= std::ranges::any_of(reads, [](const auto& read) { return !read.second.index_error.empty(); });
     if (planned && !threw && (after.plan_misses != before.plan_misses || after.compiles != before.compiles)) {
       return cat(name, "planned or compiled again");

@@ -1,7 +1,6 @@
 // Random programs. VKFUSE_FUZZ_SEED sets the first seed and VKFUSE_FUZZ_PROGRAMS the number of programs.
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <memory>
 
@@ -20,7 +19,6 @@ namespace vkfuse::fuzz {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-using Names = std::vector<std::string>;
 
 constexpr std::uint64_t kQuickShare = 60;
 /// Any this many consecutive seeds reach everything.
@@ -58,6 +56,11 @@ bool passes(std::uint64_t seed, const Device& device,
   return false;
 }
 
+void check_none_missing(const std::vector<std::string>& never_reached) {
+  CAPTURE(never_reached);
+  CHECK(never_reached.empty());
+}
+
 /// One assertion for each program that passes.
 void fuzz(const Seeds& seeds, const std::function<bool(std::uint64_t seed)>& passes_at) {
   int failures = 0;
@@ -83,15 +86,11 @@ TEST_CASE("random programs agree fused, unfused and on the reference", "[fuzz][v
     return passes(seed, devices.fused,
                   [&](const Program& program) { return check_values(program, devices, coverage); });
   });
-  if (std::getenv("FUZZ_STATS"))
-    std::printf("compiles fused %lu unfused %lu minimal %lu\n", usual.fused.stats().compiles,
-                usual.unfused.stats().compiles,
-                minimal.fused.stats().compiles + minimal.unfused.stats().compiles);
   const bool full = seeds.count >= kFullShare;
   if (full || (seeds.first == 0 && seeds.count >= kQuickShare)) {
-    CHECK(coverage.missing_in_plans(test::types_of(usual.fused)) == Names());
+    check_none_missing(coverage.missing_in_plans(test::types_of(usual.fused)));
   }
-  if (full) CHECK(coverage.missing_in_programs() == Names());
+  if (full) check_none_missing(coverage.missing_in_programs());
 }
 
 TEST_CASE("random programs are planned within every device's limits", "[fuzz][host]") {
@@ -107,7 +106,7 @@ TEST_CASE("random programs are planned within every device's limits", "[fuzz][ho
                     [&](const Program& program) { return check_plans(program, device, coverage); });
     });
   });
-  if (seeds.count >= kFullShare) CHECK(coverage.missing_in_plans(test::types_of(devices[0])) == Names());
+  if (seeds.count >= kFullShare) check_none_missing(coverage.missing_in_plans(test::types_of(devices[0])));
 }
 
 TEST_CASE("random programs are valid, and reach every operation and primitive", "[fuzz][host]") {
@@ -120,7 +119,7 @@ TEST_CASE("random programs are valid, and reach every operation and primitive", 
     return passes(seed, device,
                   [&](const Program& program) { return check_values(program, devices, coverage); });
   });
-  if (seeds.count >= 500) CHECK(coverage.missing_in_programs() == Names());
+  if (seeds.count >= 500) check_none_missing(coverage.missing_in_programs());
 }
 
 /// The reference, but for one bit of the first element that `faulty` gives.

@@ -37,7 +37,8 @@ void check_functions(const Functions& functions, DType dtype, Call call) {
     const std::string wrong = difference(actual, expected, [&](std::size_t i) {
       return is_right(actual, expected, i, function.accuracy.tolerance(expected.dtype, expected.values[i]));
     });
-    CHECK(wrong == "");
+    CAPTURE(wrong);
+    CHECK(wrong.empty());
   }
 }
 
@@ -92,10 +93,10 @@ TEST_CASE("every reduction is right for every type", "[ops]") {
     const std::vector<Tensor> actual = results(test_device());
     const std::vector<Tensor> expected = results(oracle.device());
     CAPTURE(types[turn]);
-    CHECK(oracle.findings().wrong == "");
+    CHECK_THAT(oracle.findings().wrong, Catch::Matchers::Equals(""));
     for (std::size_t k = 0; k < actual.size(); ++k) {
       INFO(reduction_functions()[k].name);
-      CHECK(difference_in_bits(download(actual[k]), download(expected[k])) == "");
+      CHECK_THAT(oracle.difference(download(actual[k]), download(expected[k])), Catch::Matchers::Equals(""));
     }
   }
 }

@@ -27,8 +27,8 @@ bool is_elementwise(Op op) {
 
 bool only_moves(Op op) {
   const OpClass kind = info(op).op_class;
-  return op == Op::Copy || op == Op::Bitcast || kind == OpClass::View || kind == OpClass::Join ||
-         kind == OpClass::Gather || kind == OpClass::Update;
+  return op == Op::Copy || kind == OpClass::View || kind == OpClass::Join || kind == OpClass::Gather ||
+         kind == OpClass::Update;
 }
 
 HostTensor read(const Array& array, const Shape& shape) {
@@ -73,24 +73,30 @@ Primitive flushed(Primitive p) {
   return p;
 }
 
-bool is_special(double value) { return !std::isfinite(value) || (value == 0 && std::signbit(value)); }
-
-/// Whether docs/numerics.md lets this device lose a special value in this primitive.
-bool may_lose_special(const Primitive& p, const HostTensor& expected, const DeviceLimits& limits) {
-  if (p.operands[0].dtype == float64 ? limits.preserves_nan_float64 : limits.preserves_nan_float32)
-    return false;
-  const bool plain = p.op == Op::Add || p.op == Op::Subtract || p.op == Op::Multiply ||
-                     p.op == Op::Negative || info(p.op).op_class == OpClass::Comparison || p.accumulates();
-  const auto has_special = [](const HostTensor& x) { return std::ranges::any_of(x.values, is_special); };
-  return plain && (has_special(expected) || std::ranges::any_of(p.operands, has_special));
+/// A device that need not keep them may lose NaN and infinity in plain arithmetic and in comparisons, and
+/// give a zero either sign, which a few primitives then turn into more than a sign.
+bool hangs_on_special(const Primitive& p, const HostTensor& expected) {
+  const auto is_one_of = [&](std::initializer_list<Op> ops) { return std::ranges::count(ops, p.op) > 0; };
+  const auto has_zero = [](const HostTensor& x) { return std::ranges::count(x.values, 0.0) > 0; };
+  const auto is_finite = [](const HostTensor& x) {
+    return std::ranges::all_of(x.values, [](double value) { return std::isfinite(value); });
+  };
+  if (is_one_of({Op::Divide, Op::FloorDivide, Op::CopySign})) return has_zero(p.operands[1]);
+  if (is_one_of({Op::Bitcast, Op::Rsqrt, Op::Pow})) return has_zero(p.operands[0]);
+  if (p.op == Op::Atan2) return std::ranges::any_of(p.operands, has_zero);
+  const bool plain = is_one_of({Op::Add, Op::Subtract, Op::Multiply, Op::Negative}) || p.accumulates() ||
+                     info(p.op).op_class == OpClass::Comparison;
+  return plain && !(is_finite(expected) && std::ranges::all_of(p.operands, is_finite));
 }
 
-std::string judge(const Primitive& p, const HostTensor& actual, const HostTensor& expected) {
+std::string judge(const Primitive& p, const HostTensor& actual, const HostTensor& expected,
+                  bool signed_zero) {
   const std::vector<Tolerance> bounds = p.bounds(expected);
   std::optional<HostTensor> without_denormals;  // a device may read a denormal operand as zero
   std::optional<std::size_t> first;
   std::string wrong = difference(actual, expected, [&](std::size_t i) {
     if (is_right(actual, expected, i, bounds[i])) return true;
+    if (!signed_zero && actual.values[i] == expected.values[i]) return true;
     if (!without_denormals) without_denormals = flushed(p).run(reference_device());
     if (is_right(actual, *without_denormals, i, bounds[i])) return true;
     first = first.value_or(i);
@@ -108,6 +114,8 @@ std::string judge(const Primitive& p, const HostTensor& actual, const HostTensor
 
 Oracle::Oracle(const Device& tested)
     : tested_(tested),
+      keeps_specials_(limits_of(tested).preserves_nan_float32 &&
+                      (limits_of(tested).preserves_nan_float64 || !has_type(float64, tested))),
       device_(Access::device(std::make_shared<Runtime>(
           reference::open(limits_of(tested),
                           [this](Op op, const reference::Step& step) { evaluate(op, step); }),
@@ -125,24 +133,26 @@ void Oracle::evaluate(Op op, const reference::Step& step) {
 
   const Primitive p = primitive_of(op, step);
   const HostTensor expected = read(step.result, p.shape);
-  if (may_lose_special(p, expected, limits_of(tested_))) {
+  if (!keeps_specials_ && hangs_on_special(p, expected)) {
     findings_.unspecified = true;
     return;
   }
+  if (op == Op::Bitcast) return;
   const bool exact = !p.accumulates() && accuracy_of(info(op).name).ulps == 0;
   if (exact && !has_denormal(expected) && std::ranges::none_of(p.operands, has_denormal)) return;
 
   const HostTensor actual = p.run(tested_);
-  if (findings_.wrong.empty()) findings_.wrong = judge(p, actual, expected);
+  if (findings_.wrong.empty())
+    findings_.wrong = judge(p, actual, expected, keeps_specials_ || !p.accumulates());
   write(actual, step.result);
 }
 
-std::string difference_in_bits(const HostTensor& actual, const HostTensor& expected) {
-  return difference(actual, expected, [&](std::size_t i) {
+std::string Oracle::difference(const HostTensor& actual, const HostTensor& expected) const {
+  return test::difference(actual, expected, [&](std::size_t i) {
     const double a = actual.values[i];
     const double b = expected.values[i];
     if (std::isnan(a)) return std::isnan(b);
-    return actual.exact(i) == expected.exact(i) && std::signbit(a) == std::signbit(b);
+    return actual.exact(i) == expected.exact(i) && (!keeps_specials_ || std::signbit(a) == std::signbit(b));
   });
 }
 

@@ -25,22 +25,24 @@ class Oracle {
 
   struct Findings {
     std::string wrong;  ///< The first primitive that was out of its bound, if any.
-    /// NaN, infinity or -0 met arithmetic or a comparison, on a device that does not promise to keep them.
+    /// A result hung on NaN, infinity or the sign of a zero, on a device that does not promise to keep them.
     bool unspecified = false;
     std::bitset<detail::kOps.size()> primitives;  ///< Those that ran.
   };
   /// Runs what is pending, and returns what was found since the last call.
   Findings findings();
 
+  /// Empty if a result of the tested device equals this one's bit for bit, but for the sign and payload of
+  /// NaN, and the sign of zero on a device that does not promise to keep it. Otherwise, what differs.
+  [[nodiscard]] std::string difference(const HostTensor& actual, const HostTensor& expected) const;
+
  private:
   void evaluate(detail::Op op, const detail::reference::Step& step);
 
   Device tested_;
+  bool keeps_specials_;
   Findings findings_;
   Device device_;
 };
-
-/// Empty if the two are equal bit for bit, but for the sign and payload of NaN; otherwise, what differs.
-std::string difference_in_bits(const HostTensor& actual, const HostTensor& expected);
 
 }  // namespace vkfuse::test

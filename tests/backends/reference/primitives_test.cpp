@@ -9,7 +9,7 @@ namespace {
 using detail::Op;
 
 template <class T>
-Tensor of(std::vector<T> values) {
+Tensor of(const std::vector<T>& values) {
   return asarray(values, reference_device());
 }
 

@@ -92,6 +92,14 @@ inline Results layer_norm(std::span<Tensor> in) {
   return {centered / sqrt(variance + 1e-5) * in[1] + in[2]};
 }
 
+/// Also serves `matvec`.
+inline Results matmul(std::span<Tensor> in) { return {vkfuse::matmul(in[0], in[1])}; }
+
+inline Results linear_gelu(std::span<Tensor> in) {
+  Tensor linear = vkfuse::matmul(in[0], in[1]) + in[2];
+  return gelu({&linear, 1});
+}
+
 inline Results tiny_chain(std::span<Tensor> in) {
   Tensor x = in[0];
   for (int step = 0; step < 50; ++step) x = tanh(x * in[1]);
@@ -139,6 +147,9 @@ inline const std::vector<Workload>& workloads() {
         {"column_stats", programs::column_stats, {{rows, 0, 1}}, 3},
         {"softmax", programs::softmax, {{rows, -4, 4}}},
         {"layer_norm", programs::layer_norm, {{rows}, {row}, {row}}},
+        {"matmul", programs::matmul, {{{512, 512}}, {{512, 512}}}},
+        {"matvec", programs::matmul, {{{4096, 4096}}, {Shape{4096}}}},
+        {"linear_gelu", programs::linear_gelu, {{{128, 768}}, {{768, 3072}, -0.1F, 0.1F}, {Shape{3072}}}},
         {"tiny_chain", programs::tiny_chain, {{tiny}, {tiny, 0.5F, 1.5F}}, 2},
     };
   }();

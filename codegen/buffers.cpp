@@ -8,7 +8,7 @@ namespace vkfuse::detail {
 
 Buffers::Buffers(const Kernel& kernel, const DeviceLimits& limits, Writer& out, Parameters& parameters,
                  Shader& shader)
-    : limits_(&limits), out_(&out) {
+    : schedule_(&kernel.schedule), limits_(&limits), out_(&out) {
   for (int id = 0; id < std::ssize(kernel.bindings); ++id) {
     const Binding& binding = kernel.bindings[id];
     Access access{cat(binding.read ? "in" : "", binding.written ? "out" : "", id), -1, ""};
@@ -25,11 +25,13 @@ Buffers::Buffers(const Kernel& kernel, const DeviceLimits& limits, Writer& out, 
 
 // lavapipe loops over the lanes once for each component, so a 64-bit one does the work of two.
 int Buffers::pack_width(DType dtype) const {
+  if (schedule_->generic && info(dtype).bytes >= kWords.bytes) return 1;
   return std::min(kLanes, (limits_->cpu && limits_->int64 ? kPairs : kVectors).bytes / info(dtype).bytes);
 }
 
 // A run never reaches further than one vector for each lane. Parts of a word have no address of their own.
-int Buffers::longest_run_stride(DType dtype, int width) {
+int Buffers::longest_run_stride(DType dtype, int width) const {
+  if (schedule_->generic && schedule_->team == 1) return 1;  // or each tiny length would be a stride of its own
   const int bytes = info(dtype).bytes * width;
   return bytes < kWords.bytes ? 0 : std::min(kLanes / width, kVectors.bytes / bytes);
 }

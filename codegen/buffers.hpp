@@ -29,7 +29,7 @@ class Buffers {
 
   /// The elements in a pack: the aligned neighbours that one access can move.
   [[nodiscard]] int pack_width(DType dtype) const;
-  static int longest_run_stride(DType dtype, int width);
+  [[nodiscard]] int longest_run_stride(DType dtype, int width) const;
 
   /// A GLSL expression with `width` components of the type's `bits_type`.
   std::string load(const Place& place);
@@ -71,6 +71,7 @@ class Buffers {
   std::string run_pointer(const Place& place, View view);
   std::string load_own_of_run(const Place& place, View view);
 
+  const Schedule* schedule_;
   const DeviceLimits* limits_;
   Writer* out_;
   std::vector<Access> accesses_;

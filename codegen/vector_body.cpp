@@ -119,7 +119,7 @@ std::string VectorBody::load_at(const Instruction& load, Index index, int width,
   Writer& out = emitter_->out;
   if (const std::string* loaded = width > 1 ? out.recall(pack_key(load, index)) : nullptr) return *loaded;
   Indexing& indexing = emitter_->indexing;
-  std::optional<Indexing::Run> run = indexing.as_run(index, Buffers::longest_run_stride(load.dtype, width));
+  std::optional<Indexing::Run> run = indexing.as_run(index, emitter_->buffers.longest_run_stride(load.dtype, width));
   // Spare lanes trail the valid ones, so a run starts in bounds if any of it is needed. Not so after a pad.
   if (run && load.speculative && indexing.may_straddle_zero(*run)) run.reset();
 
@@ -201,7 +201,7 @@ void VectorBody::store(const Store& store, std::optional<Lanes> valid) {
   for (int lane = 0; lane < (once ? 1 : kLanes); lane += width) {
     const Index index = width == 1 ? elements[lane] : slot[lane].value_or(Slot{}).pack;
     const std::optional<Indexing::Run> run =
-        indexing.as_run(index, Buffers::longest_run_stride(stored.dtype, width));
+        indexing.as_run(index, emitter_->buffers.longest_run_stride(stored.dtype, width));
     const Buffers::Place place{store.binding, stored.dtype, width, indexing.text(run ? run->start : index),
                                run ? run->stride : 0};
     const std::string condition = valid ? cat("if (", lane_of(*valid, lane).text, " != 0u) ") : "";

@@ -12,6 +12,9 @@ using AtomKind = IndexPool::Atom::Kind;
 
 // Below this many elements a kernel runs for less time than any variant of it takes to compile.
 constexpr std::int64_t kLargeElements = std::int64_t{1} << 18;
+// From this many on, a variant for the size soon pays for its compilation.
+constexpr std::int64_t kHugeElements = std::int64_t{1} << 24;
+constexpr std::int64_t kShortRow = 512;
 // Kernels longer than this are not copied several times over, by tiling or by keeping rows.
 constexpr std::int64_t kMaxCopiedInstructions = 48;
 // The cost of all the copies that unrolling makes of a kernel, in additions.
@@ -23,6 +26,9 @@ int affordable_copies(const Kernel& kernel, int most) {
   while (most > 1 && most * cost > kMaxCopiedCost) most /= 2;
   return most;
 }
+
+// A short axis may be a sequence, whose length differs from call to call. Only round lengths get variants.
+bool may_vary(std::int64_t length, std::int64_t elements) { return length <= kShortRow && elements < kHugeElements; }
 
 bool is_narrow(const Instruction& instruction) { return info(instruction.dtype).bytes < 4; }
 
@@ -93,7 +99,10 @@ Schedule map_schedule(const Kernel& kernel, const DeviceLimits& limits) {
 Schedule row_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   Schedule schedule = kernel.schedule;
   if (moves_narrow(kernel) && !depends_on_order(kernel)) schedule.together = kLanes;
-  schedule.large = kernel.rows * kernel.span >= kLargeElements;
+  const std::int64_t elements = kernel.rows * kernel.span;
+  const bool varies = !schedule.across && may_vary(kernel.span, elements);
+  schedule.generic = varies && kernel.span % 32 != 0;
+  schedule.large = elements >= kLargeElements && (!varies || kernel.span % 128 == 0);
   if (!schedule.large) return schedule;
   if (schedule.block != 0) schedule.unroll = affordable_copies(kernel, limits.cpu ? schedule.block : 4);
   if (schedule.block != 0 || std::ssize(kernel.instructions) > kMaxCopiedInstructions) return schedule;
@@ -130,6 +139,8 @@ Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   const bool wide = info(product->dtype).bytes == 8;
   schedule.deep = {runs_along_columns(kernel, kRowVariable), runs_along_columns(kernel, kWidthVariable)};
   if (!limits.cpu) {
+    const auto is_odd = [&](std::int64_t length) { return length % 32 != 0 && may_vary(length, element_count(kernel.shape)); };
+    schedule.generic = is_odd(kernel.columns) || is_odd(kernel.shape[2]);
     schedule.group_size = 128;
     schedule.tile_rows = 8;
     schedule.tile_depth = wide ? 8 : 16;

@@ -109,6 +109,13 @@ class TaskChooser {
     return std::min(extent / static_cast<double>(node(id).size()), kManyTimes);
   }
 
+  // Whether a reduction's results are spread back over its rows.
+  [[nodiscard]] bool is_spread(int id) const {
+    return std::ranges::any_of(states_[id].demands, [&](const Demand& demand) {
+      return result_.tasks[demand.task].extent == node(id).geometry.elements();
+    });
+  }
+
   [[nodiscard]] bool is_prologue(const Demand& demand) const {
     return node(result_.tasks[demand.task].node).is(OpClass::Contraction);
   }
@@ -116,6 +123,8 @@ class TaskChooser {
   [[nodiscard]] bool recomputing_pays(int id) const {
     if (node(id).is(OpClass::View) || node(id).transient)
       return true;  // what lies under it decides for itself
+    // Unrolled, it would read its operand's task at other positions, where a Row can share that task's kernel.
+    if (node(id).unrolls() && must_be_task(node(id).operands[0]) && is_spread(id)) return false;
     double total = 0;
     double broadcast = 0;
     for (const Demand& demand : states_[id].demands) {
@@ -194,11 +203,8 @@ class TaskChooser {
 
   void add_task(int id, std::optional<CutReason> limit) {
     const Node& each = node(id);
-    // A tiny reduction that is spread back over its rows stays a Row, which its readers can then join.
-    const bool spread = std::ranges::any_of(states_[id].demands, [&](const Demand& demand) {
-      return result_.tasks[demand.task].extent == each.geometry.elements();
-    });
-    const bool reduces = each.is(OpClass::Reduction) && (!each.unrolls() || (spread && fusion_));
+    // A tiny reduction that is spread stays a Row, which its readers can then join.
+    const bool reduces = each.is(OpClass::Reduction) && (!each.unrolls() || (fusion_ && is_spread(id)));
 
     const int task = static_cast<int>(result_.tasks.size());
     const std::int64_t extent = reduces ? each.geometry.elements() : element_count(loop_shape(*graph_, each));

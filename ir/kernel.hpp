@@ -97,6 +97,8 @@ struct Schedule {
   int group_size = 1;
   /// Worth a kernel of its own for an evenly divisible size, which then needs no bounds checks.
   bool large = false;
+  /// Row: not even worth one for an aligned length, so words are moved one by one.
+  bool generic = false;
 
   /// Vectors that an invocation takes in straight-line code: in a Map all of its own, in a Row at each turn.
   int unroll = 1;

@@ -46,6 +46,13 @@ TEST_CASE("softmax written from primitives is one kernel on any axis", "[host][f
   }
 }
 
+TEST_CASE("a softmax over a tiny axis is one kernel, even with its exponentials held", "[host][fusion]") {
+  const Tensor x = ramp({2, GENERATE(2, 3, 4, 5)}, both_schedules());
+  CHECK(kernels(softmax(x, 1)) == 1);
+  const Tensor e = exp(x - max(x, {1}, {.keepdims = true}));
+  CHECK(kernels(e / sum(e, {1}, {.keepdims = true})) == 1);
+}
+
 TEST_CASE("a norm over several axes, through reshapes, is one kernel", "[host][fusion]") {
   const Tensor x = ramp({2, 32, 6, 10}, both_schedules());
   const Tensor y = [&] {

@@ -41,9 +41,9 @@ const Recipe& recipe_for(const Workload& workload) {
       {"column_stats", {{1024, 1024}, {{"column_stats", 8, {0, 1, 2}}}, {1, 2}}},
       {"softmax", {{kLarge}, {{"softmax", 4096, {0, 1}}}, {1}}},
       {"layer_norm", {{kLarge}, {{"layer_norm", 4096, {0, 1, 2, 3}}}, {3}}},
-      {"matmul", {{512 * 512}, {{"matmul", 2048, {0, 1, 2}}}, {2}}},
-      {"matvec", {{4096}, {{"matvec", 1024, {0, 1, 2}}}, {2}}},
-      {"linear_gelu", {{128 * 3072}, {{"linear_gelu", 3072, {0, 1, 2, 3}}}, {3}}},
+      {"matmul", {{512 * 512}, {{"matmul", 512, {0, 1, 2}}}, {2}}},
+      {"matvec", {{4096}, {{"matvec", 4096, {0, 1, 2}}}, {2}}},
+      {"linear_gelu", {{128 * 3072}, {{"linear_gelu", 768, {0, 1, 2, 3}}}, {3}}},
       {"tiny_chain", {{256}, {{"tiny_chain", 1, {0, 1, 2}}}, {2}}},
   };
   return kRecipes.at(workload.name);
@@ -60,7 +60,8 @@ std::string source_of(const Pass& pass, bool driver_math) {
   static const std::map<std::string, std::string> kFiles = {
 #include "bench/kernel_files.inc"
   };
-  const std::string body = absl::StrReplaceAll(kFiles.at(pass.kernel), {{"#include \"product\"", kFiles.at("product")}});
+  const std::string body =
+      absl::StrReplaceAll(kFiles.at(pass.kernel), {{"#include \"product\"", kFiles.at("product")}});
   return detail::cat("#version 450\n#define BUFFERS ", pass.buffers.size(), "\n", kFiles.at("prelude"),
                      driver_math ? std::string(kDriverMath) : detail::link_math_library(body), body);
 }

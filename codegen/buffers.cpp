@@ -31,9 +31,11 @@ int Buffers::pack_width(DType dtype) const {
 
 // A run never reaches further than one vector for each lane. Parts of a word have no address of their own.
 int Buffers::longest_run_stride(DType dtype, int width) const {
-  if (schedule_->generic && schedule_->team == 1) return 1;  // or each tiny length would be a stride of its own
   const int bytes = info(dtype).bytes * width;
-  return bytes < kWords.bytes ? 0 : std::min(kLanes / width, kVectors.bytes / bytes);
+  if (bytes < kWords.bytes) return 0;
+  if (schedule_->generic && schedule_->team == 1)
+    return 1;  // or each tiny length would be a stride of its own
+  return std::min(kLanes / width, kVectors.bytes / bytes);
 }
 
 Buffers::View Buffers::view_of(const Place& place) {
@@ -65,8 +67,9 @@ std::string Buffers::array(int binding, View view) {
 
 std::string Buffers::run_pointer(const Place& place, View view) {
   out_->require(kInt64Extension);
-  return absl::Substitute("$0(packUint2x32($1) + uint64_t($2) * $3u)", pointer_type(view),
-                          accesses_[place.binding].name, place.at, view.bytes);
+  return absl::Substitute("$0(packUint2x32($1) + uint64_t($2) * $3u$4)", pointer_type(view),
+                          accesses_[place.binding].name, place.at, view.bytes,
+                          place.ahead == 0 ? "" : cat(" + ", place.ahead * view.bytes, "u"));
 }
 
 std::string Buffers::load_own_of_run(const Place& place, View view) {
@@ -98,8 +101,12 @@ std::string Buffers::load(const Place& place) {
     return cat("(", part.word, " >> ", part.shift, ") & ", part.mask);
   }
   const View view = view_of(place);
-  std::string words = place.run_stride != 0 ? load_own_of_run(place, view)
-                                            : cat(array(place.binding, view), "[", place.at, "]");
+  std::string words = cat(array(place.binding, view), "[", place.at, "]");
+  if (place.run_stride != 0) {
+    words = load_own_of_run(place, view);
+  } else if (place.ahead != 0) {
+    words = cat(run_pointer(place, view), ".at[0]");
+  }
   if (view == kPairs && bytes < 8) words = cat("unpackUint2x32(", words, ")");
   if (bytes >= 4) return words;
   out_->declare(bytes == 1

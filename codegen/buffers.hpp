@@ -25,6 +25,8 @@ class Buffers {
     int width;  ///< Elements in the unit.
     std::string at;
     int run_stride = 0;
+    int ahead =
+        0;  ///< Units to add to `at` after it has become an address, for free. Only where there are runs.
   };
 
   /// The elements in a pack: the aligned neighbours that one access can move.

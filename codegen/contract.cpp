@@ -29,18 +29,12 @@ class ContractSkeleton {
     for (int row = 0; row < schedule_.tile_rows; ++row) {
       out().line(glsl_type(dtype_, true), " sum", row, " = ", glsl_type(dtype_, true), "(0);");
     }
-    const int depth = staged() ? schedule_.tile_depth : schedule_.unroll;
-    const std::string end = place_columns(depth);
-    const Index first =
-        indexing().variable("j", loose(ceil_div(kernel_->columns, depth)), depth, Spread::Uniform);
-    const std::vector<Index> rows = staged() ? std::vector<Index>() : clamped_rows();
-    out().open("do");
+    place_columns();
     if (staged()) {
-      multiply_staged(first);
+      loop(schedule_.tile_depth, 1, "stop", [&](Index first) { multiply_staged(first); });
     } else {
-      multiply_directly(rows, first);
+      multiply_directly();
     }
-    out().close(cat(" while (++j < ", end, ");"));
     emit_epilogue();
   }
 
@@ -85,19 +79,26 @@ class ContractSkeleton {
     }
   }
 
-  // Declares `j`, which counts steps of `depth` columns, and returns where it ends.
-  std::string place_columns(int depth) {
-    const std::string all = emitter_->parameters.size("steps", ceil_div(kernel_->columns, depth));
-    if (kernel_->span == kernel_->columns) {
-      out().line("uint j = 0u;");
-      return all;
-    }
-    const Index first = Substitution(kernel_->indices, pool(),
-                                     point(top_, top_, top_, false).variables)(kernel_->first_column);
-    out().line("uint j = ", indexing().text(first), " / ", depth, "u;");
-    out().line("uint end = min(j + ", emitter_->parameters.size("part", kernel_->span / depth), ", ", all,
+  // This part's columns are those from `next` to `stop`.
+  void place_columns() {
+    const std::string columns = emitter_->parameters.size("columns", kernel_->columns);
+    const Coordinates variables = point(top_, top_, top_, false).variables;
+    out().line("uint next = ",
+               indexing().text(Substitution(kernel_->indices, pool(), variables)(kernel_->first_column)),
+               ";");
+    out().line("uint stop = min(next + ", emitter_->parameters.size("span", kernel_->span), ", ", columns,
                ");");
-    return "end";
+  }
+
+  // Calls `body` for `depth` columns at a time, in `copies` for each turn, at least once and until `end`.
+  void loop(int depth, int copies, const std::string& end, absl::FunctionRef<void(Index)> body) {
+    out().line("uint turn", depth, " = next / ", depth, "u;");
+    out().open("do");
+    if (copies > 1) emitter_->open_unrolled_loop("copy", copies);
+    out().line("uint j = turn", depth, "++;");
+    body(indexing().variable("j", loose(ceil_div(kernel_->columns, depth)), depth, Spread::Uniform));
+    if (copies > 1) out().close();
+    out().close(cat(" while (turn", depth, " * ", depth, "u < ", end, ");"));
   }
 
   // Past the result's last row, an invocation computes that one again.
@@ -121,8 +122,26 @@ class ContractSkeleton {
   }
 
   // For CPU drivers: the lanes of a subgroup lie along a row, so they all load the same first operand.
-  void multiply_directly(const std::vector<Index>& rows, Index first) {
-    for (int step = 0; step < schedule_.unroll; ++step) {
+  void multiply_directly() {
+    const std::vector<Index> rows = clamped_rows();
+    // Long turns, and then single columns. A loop that is skipped may still load, so it stays in range.
+    const auto loop_if_any = [&](int depth, int copies, const std::string& end) {
+      out().open("if (next < ", end, ")");
+      out().line("next = min(next, ",
+                 emitter_->parameters.size("last_turn", kernel_->columns - (depth * copies), depth), ");");
+      loop(depth, copies, end, [&](Index first) { multiply_columns(rows, first, depth); });
+      out().close();
+    };
+    if (schedule_.unroll > 1) {
+      out().line("uint whole = stop - stop % ", schedule_.unroll, "u;");
+      loop_if_any(kLanes, schedule_.unroll / kLanes, "whole");
+      out().line("next = whole;");
+    }
+    loop_if_any(1, 1, "stop");
+  }
+
+  void multiply_columns(const std::vector<Index>& rows, Index first, int count) {
+    for (int step = 0; step < count; ++step) {
       const Index column = pool().affine(first, 1, step);
       Points points;
       for (int lane = 0; lane < kLanes; ++lane) points[lane] = point(top_, column, across_[lane], ragged_);

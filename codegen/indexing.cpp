@@ -30,6 +30,16 @@ Index Indexing::lookup(const std::string& name, std::int64_t extent) {
 }
 
 std::string Indexing::text(Index index) {
+  const auto [name, literal] = text_and_literal(index);
+  return out_->let("uint", "i", plus_literal(name, literal));
+}
+
+std::pair<std::string, int> Indexing::text_and_rest(Index index) {
+  const auto parts = text_and_literal(index);
+  return parts.second >= 0 && pool_.range(index).min >= parts.second ? parts : std::pair(text(index), 0);
+}
+
+std::pair<std::string, int> Indexing::text_and_literal(Index index) {
   const IndexPool::Sum sum = pool_.sum(index);
   const Index linear = pool_.affine(index, 1, -sum.constant);
   const std::string base = linear_text(sum);
@@ -42,7 +52,7 @@ std::string Indexing::text(Index index) {
     const std::string parameter = parameters_->size("offset", offset, static_cast<std::int64_t>(linear));
     shifted = sum.terms.empty() ? parameter : out_->let("uint", "i", cat(base, " + ", parameter));
   }
-  return out_->let("uint", "i", plus_literal(shifted, sum.constant - offset));
+  return {shifted, static_cast<int>(sum.constant - offset)};
 }
 
 std::string Indexing::linear_text(const IndexPool::Sum& sum) {
@@ -100,6 +110,13 @@ std::string Indexing::quotient_text(const std::string& dividend, const IndexPool
   return out_->let("uint", "i", cat("quotient(", dividend, ", ", magic_name, ", ", shift_name, ")"));
 }
 
+bool Indexing::is_uniform(Index index) const {
+  for (int variable = 0; variable < std::ssize(variables_); ++variable) {
+    if (variables_[variable].spread != Spread::Uniform && pool_.uses(index, variable)) return false;
+  }
+  return !pool_.has_lookup(index);
+}
+
 std::optional<Indexing::Run> Indexing::as_run(Index index, int longest_stride) {
   IndexPool::Sum rest = pool_.sum(index);
   const auto lane = std::ranges::find_if(rest.terms, [&](const IndexPool::Term& term) {
@@ -111,10 +128,7 @@ std::optional<Indexing::Run> Indexing::as_run(Index index, int longest_stride) {
   const auto stride = static_cast<int>(std::exchange(lane->second, 0));
 
   const Index start = pool_.intern(rest);
-  if (pool_.has_lookup(start)) return std::nullopt;
-  for (int variable = 0; variable < std::ssize(variables_); ++variable) {
-    if (variables_[variable].spread != Spread::Uniform && pool_.uses(start, variable)) return std::nullopt;
-  }
+  if (!is_uniform(start)) return std::nullopt;
   return Run{start, stride, lanes};
 }
 

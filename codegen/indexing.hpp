@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "codegen/parameters.hpp"
@@ -35,6 +36,11 @@ class Indexing {
 
   /// Emits what is needed to compute `index`, and returns its name.
   std::string text(Index index);
+  /// The same, but for a small literal that is left to add. Unless the name could then wrap around.
+  std::pair<std::string, int> text_and_rest(Index index);
+
+  /// Whether it is the same across a subgroup.
+  [[nodiscard]] bool is_uniform(Index index) const;
 
   /// An index that is `start + stride * lane` across a subgroup.
   struct Run {
@@ -54,6 +60,7 @@ class Indexing {
     Spread spread;
   };
 
+  std::pair<std::string, int> text_and_literal(Index index);
   std::string text(IndexPool::AtomId id);
   std::string linear_text(const IndexPool::Sum& sum);
   std::string quotient_text(const std::string& dividend, const IndexPool::Atom& atom);

@@ -71,7 +71,8 @@ class RowSkeleton {
     if (teams == 1) {
       emitter_->launch_exactly(slots);
       const bool is_subgroup = emitter_->limits->runs && schedule_.team == emitter_->limits->subgroup_size;
-      out().line("uint member = gl_LocalInvocationIndex;");
+      // lavapipe divides some ninety times to find the local index.
+      out().line("uint member = ", is_subgroup ? "gl_SubgroupInvocationID;" : "gl_LocalInvocationIndex;");
       member_ = is_subgroup ? emitter_->lane(member_step())
                             : indexing.variable("member", schedule_.team, member_step(), Spread::Other);
       return indexing.variable("group", loose(slots), rows_each(), Spread::Uniform);

@@ -1,6 +1,7 @@
 #include "codegen/vector_body.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "absl/strings/str_join.h"
 #include "ir/diagnostics.hpp"
@@ -115,23 +116,44 @@ bool VectorBody::fill_packs(const Slots& slots, int width) {
   return true;
 }
 
-std::string VectorBody::load_at(const Instruction& load, Index index, int width, bool spare) {
-  Writer& out = emitter_->out;
-  if (const std::string* loaded = width > 1 ? out.recall(pack_key(load, index)) : nullptr) return *loaded;
+Buffers::Place VectorBody::place_of(const Instruction& load, Index index, Index first, int width,
+                                    bool spare) {
   Indexing& indexing = emitter_->indexing;
-  std::optional<Indexing::Run> run = indexing.as_run(index, emitter_->buffers.longest_run_stride(load.dtype, width));
+  IndexPool& pool = indexing.pool();
+  const int longest_stride = emitter_->buffers.longest_run_stride(load.dtype, width);
+  std::optional<Indexing::Run> run = indexing.as_run(index, longest_stride);
   // Spare lanes trail the valid ones, so a run starts in bounds if any of it is needed. Not so after a pad.
   if (run && load.speculative && indexing.may_straddle_zero(*run)) run.reset();
 
-  std::string at = indexing.text(run ? run->start : index);
+  Buffers::Place place{load.source, load.dtype, width, "", run ? run->stride : 0};
+  if (run) {
+    // The runs of one vector share an address, as far as the slack after a buffer reaches.
+    const Range distance = pool.range(pool.add(index, pool.affine(first, -1)));
+    const std::int64_t length = run->stride * run->lanes;
+    if (!load.speculative && distance.min == distance.max && distance.min > 0 && distance.min % length == 0 &&
+        distance.min + length <= longest_stride * run->lanes) {
+      place.ahead = static_cast<int>(distance.min);
+    }
+    place.at = indexing.text(pool.affine(run->start, 1, -place.ahead));
+  } else if (emitter_->limits->runs && longest_stride != 0 && !load.speculative && !spare &&
+             indexing.is_uniform(index)) {
+    std::tie(place.at, place.ahead) = indexing.text_and_rest(index);
+  } else {
+    place.at = indexing.text(index);
+  }
   if (load.speculative || spare) {
     const std::int64_t last =
         (emitter_->kernel->bindings[load.source].bytes / info(load.dtype).bytes / width) - 1;
-    at = out.let("uint", "i",
-                 cat("min(", at, ", ", emitter_->parameters.size("last", last, load.source), ")"));
+    place.at = emitter_->out.let(
+        "uint", "i", cat("min(", place.at, ", ", emitter_->parameters.size("last", last, load.source), ")"));
   }
-  const std::string bits =
-      emitter_->buffers.load({load.source, load.dtype, width, at, run ? run->stride : 0});
+  return place;
+}
+
+std::string VectorBody::load_at(const Instruction& load, Index index, Index first, int width, bool spare) {
+  Writer& out = emitter_->out;
+  if (const std::string* loaded = width > 1 ? out.recall(pack_key(load, index)) : nullptr) return *loaded;
+  const std::string bits = emitter_->buffers.load(place_of(load, index, first, width, spare));
   if (width == 1) return out.let(glsl_type(bits_type(load.dtype), false), "w", bits);
   const char* vector = info(load.dtype).bytes == 8 ? "u64vec" : "uvec";
   return out.remember(pack_key(load, index), out.let(cat(vector, width), "w", bits));
@@ -164,11 +186,11 @@ Lanes VectorBody::load(const Instruction& load) {
       pack_spare &= !same_pack || spare_[other];
     }
     if (own && shared) {
-      const std::string pack = load_at(load, own->pack, width, pack_spare);
+      const std::string pack = load_at(load, own->pack, slot[0].value_or(*own).pack, width, pack_spare);
       if (width == kLanes && fill_packs(slot, width)) return from_bits(load.dtype, pack, true);
       bits[lane] = components(pack, own->component, 1);
     } else {
-      bits[lane] = load_at(load, elements[lane], 1, element_spare);
+      bits[lane] = load_at(load, elements[lane], elements[0], 1, element_spare);
     }
   }
   return gather(load.dtype, bits);

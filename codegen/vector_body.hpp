@@ -55,7 +55,9 @@ class VectorBody {
   static bool fill_packs(const Slots& slots, int width);
   void store_maximum(const Store& store, const std::optional<Lanes>& valid);
   Lanes load(const Instruction& load);
-  std::string load_at(const Instruction& load, Index index, int width, bool spare);
+  // `first` is the vector's first unit.
+  Buffers::Place place_of(const Instruction& load, Index index, Index first, int width, bool spare);
+  std::string load_at(const Instruction& load, Index index, Index first, int width, bool spare);
 
   Emitter* emitter_;
   std::vector<Substitution> substitutions_;

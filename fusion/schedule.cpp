@@ -28,7 +28,9 @@ int affordable_copies(const Kernel& kernel, int most) {
 }
 
 // A short axis may be a sequence, whose length differs from call to call. Only round lengths get variants.
-bool may_vary(std::int64_t length, std::int64_t elements) { return length <= kShortRow && elements < kHugeElements; }
+bool may_vary(std::int64_t length, std::int64_t elements) {
+  return length <= kShortRow && elements < kHugeElements;
+}
 
 bool is_narrow(const Instruction& instruction) { return info(instruction.dtype).bytes < 4; }
 
@@ -104,7 +106,9 @@ Schedule row_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   schedule.generic = varies && kernel.span % 32 != 0;
   schedule.large = elements >= kLargeElements && (!varies || kernel.span % 128 == 0);
   if (!schedule.large) return schedule;
-  if (schedule.block != 0) schedule.unroll = affordable_copies(kernel, limits.cpu ? schedule.block : 4);
+  // lavapipe makes all of a turn's loads before it adds any, so more copies would spill them.
+  if (schedule.block != 0)
+    schedule.unroll = affordable_copies(kernel, limits.cpu && !schedule.across ? 8 : 4);
   if (schedule.block != 0 || std::ssize(kernel.instructions) > kMaxCopiedInstructions) return schedule;
 
   // A CPU spills to its stack, which is still cheaper than loading again. A GPU must not spill.
@@ -139,7 +143,9 @@ Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   const bool wide = info(product->dtype).bytes == 8;
   schedule.deep = {runs_along_columns(kernel, kRowVariable), runs_along_columns(kernel, kWidthVariable)};
   if (!limits.cpu) {
-    const auto is_odd = [&](std::int64_t length) { return length % 32 != 0 && may_vary(length, element_count(kernel.shape)); };
+    const auto is_odd = [&](std::int64_t length) {
+      return length % 32 != 0 && may_vary(length, element_count(kernel.shape));
+    };
     schedule.generic = is_odd(kernel.columns) || is_odd(kernel.shape[2]);
     schedule.group_size = 128;
     schedule.tile_rows = 8;
@@ -148,10 +154,8 @@ Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   }
   schedule.group_size = std::max(limits.subgroup_size, 4);
   schedule.together = limits.runs ? 1 : kLanes;
-  schedule.tile_rows = 6;
-  schedule.unroll = kernel.columns % kLanes == 0 ? kLanes : 1;
-  if (const char* e = std::getenv("TM")) schedule.tile_rows = std::atoi(e);
-  if (const char* e = std::getenv("UN")) schedule.unroll = std::atoi(e);
+  schedule.tile_rows = 8;
+  schedule.unroll = kernel.columns >= 8 ? 8 : 1;
   return schedule;
 }
 

@@ -35,6 +35,8 @@ Graph split_reductions(Graph graph, const DeviceLimits& limits) {
   return rewrite(std::move(graph), [&](Node& node, std::vector<Node>& nodes) {
     while (node.is(OpClass::Reduction)) {
       node.geometry = row_geometry(nodes[node.operands[0]].shape, node.attributes[0], limits);
+      // The products of a matrix and a vector are never stored, and runs of single elements load fastest.
+      if (nodes[node.operands[0]].transient && node.geometry.together < kLanes) node.geometry.together = 1;
       if (node.geometry.parts() == 1) break;
       split(node, nodes);
     }

@@ -57,8 +57,9 @@ class TaskChooser {
   };
   struct State {
     bool held = false;
-    bool updated = false;  // it is the base of an update that is needed
-    int source = -1;       // the memory that it would be read from, looking through strides; -1 for none
+    bool updated = false;     // it is the base of an update that is needed
+    int source = -1;          // the memory that it would be read from, looking through strides; -1 for none
+    std::int64_t spread = 0;  // of a task: the extent of its readers, looking through those of its own extent
     std::vector<Demand> demands;
   };
   // For each source that a task may have to bind, the wanted elements that lead to it.
@@ -116,6 +117,15 @@ class TaskChooser {
     });
   }
 
+  // Whether that happens to a task that it feeds, which has one value for each row.
+  [[nodiscard]] bool is_spread_later(int id) const {
+    const std::int64_t elements = node(id).geometry.elements();
+    return std::ranges::any_of(states_[id].demands, [&](const Demand& demand) {
+      const Task& reader = result_.tasks[demand.task];
+      return reader.extent < elements && states_[reader.node].spread == elements;
+    });
+  }
+
   [[nodiscard]] bool is_prologue(const Demand& demand) const {
     return node(result_.tasks[demand.task].node).is(OpClass::Contraction);
   }
@@ -123,8 +133,10 @@ class TaskChooser {
   [[nodiscard]] bool recomputing_pays(int id) const {
     if (node(id).is(OpClass::View) || node(id).transient)
       return true;  // what lies under it decides for itself
-    // Unrolled, it would read its operand's task at other positions, where a Row can share that task's kernel.
-    if (node(id).unrolls() && must_be_task(node(id).operands[0]) && is_spread(id)) return false;
+    // Unrolled, it would keep its operand's task, or its reader, out of the kernel that a Row can share with
+    // them.
+    if (node(id).unrolls() && ((must_be_task(node(id).operands[0]) && is_spread(id)) || is_spread_later(id)))
+      return false;
     double total = 0;
     double broadcast = 0;
     for (const Demand& demand : states_[id].demands) {
@@ -204,7 +216,8 @@ class TaskChooser {
   void add_task(int id, std::optional<CutReason> limit) {
     const Node& each = node(id);
     // A tiny reduction that is spread stays a Row, which its readers can then join.
-    const bool reduces = each.is(OpClass::Reduction) && (!each.unrolls() || (fusion_ && is_spread(id)));
+    const bool reduces = each.is(OpClass::Reduction) &&
+                         (!each.unrolls() || (fusion_ && (is_spread(id) || is_spread_later(id))));
 
     const int task = static_cast<int>(result_.tasks.size());
     const std::int64_t extent = reduces ? each.geometry.elements() : element_count(loop_shape(*graph_, each));
@@ -216,6 +229,11 @@ class TaskChooser {
                              .size = own_loops ? 1 : 0,
                              .limit = limit});
     sources_.emplace_back();
+    for (const Demand& demand : states_[id].demands) {
+      const Task& reader = result_.tasks[demand.task];
+      states_[id].spread =
+          std::max(states_[id].spread, reader.extent == extent ? states_[reader.node].spread : reader.extent);
+    }
 
     IndexPool& pool = result_.indices;
     if (!own_loops) {

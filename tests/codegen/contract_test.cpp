@@ -13,7 +13,12 @@ Tensor whole(Inputs& in, const Shape& shape, DType dtype = float32) {
 TEST_CASE("products are right at sizes around the tiles' edges", "[matmul]") {
   check_against_reference([](Inputs& in) {
     std::vector<Tensor> results;
-    for (const auto& [m, k, n] : {std::array<std::int64_t, 3>{2, 1, 2}, {7, 3, 5}, {6, 16, 32}, {65, 17, 33}, {13, 36, 130}, {64, 64, 64}}) {
+    for (const auto& [m, k, n] : {std::array<std::int64_t, 3>{2, 1, 2},
+                                  {7, 3, 5},
+                                  {6, 16, 32},
+                                  {65, 17, 33},
+                                  {13, 36, 130},
+                                  {64, 64, 64}}) {
       const Tensor a = whole(in, {m, k});
       const Tensor b = whole(in, {k, n});
       results.push_back(matmul(a, b));

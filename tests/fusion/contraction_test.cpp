@@ -68,7 +68,8 @@ TEST_CASE("views, casts and scaling are a product's prologues", "[host][fusion][
   CHECK(skeletons(y) == Skeletons{Skeleton::Contract});
 }
 
-TEST_CASE("a costly operand of a product is stored, and not recomputed for each tile", "[host][fusion][matmul]") {
+TEST_CASE("a costly operand of a product is stored, and not recomputed for each tile",
+          "[host][fusion][matmul]") {
   const Tensor x = ramp({64, 64}, both_schedules());
   const Tensor y = matmul(tanh(x), x);
   CHECK(skeletons(y) == Skeletons{Skeleton::Map, Skeleton::Contract});
@@ -90,14 +91,16 @@ TEST_CASE("a product with a vector is one reduction, even with fusion off", "[ho
   CHECK(plan_of(y).allocations == std::vector<std::int64_t>{1200});
 }
 
-TEST_CASE("a long product with few results is split, and its epilogue joins the sum", "[host][fusion][matmul]") {
+TEST_CASE("a long product with few results is split, and its epilogue joins the sum",
+          "[host][fusion][matmul]") {
   const Tensor x = ramp({8, 40000}, both_schedules());
   const Tensor y = tanh(matmul(x, matrix_transpose(x)));
   CHECK(skeletons(y) == Skeletons{Skeleton::Contract, Skeleton::Row});
   CHECK(plan_of(y).cuts.at(0).reason == CutReason::SplitReduction);
 }
 
-TEST_CASE("a long product whose parts would not fit a buffer is added up in halves", "[host][fusion][matmul]") {
+TEST_CASE("a long product whose parts would not fit a buffer is added up in halves",
+          "[host][fusion][matmul]") {
   const Device device = null_device({.emulate = Emulate::Minimal});
   const Tensor x = broadcast_to(ramp({20000}, device), {5000, 20000});
   const Tensor y = matmul(x, matrix_transpose(x));
@@ -110,7 +113,8 @@ TEST_CASE("a transformer layer is nine kernels", "[host][fusion][matmul]") {
   CHECK(plan_of(y).kernels.size() == 9);
 }
 
-TEST_CASE("a model at every length from 1 to 512 needs at most four times the kernels of one", "[host][fusion][matmul]") {
+TEST_CASE("a model at every length from 1 to 512 needs at most four times the kernels of one",
+          "[host][fusion][matmul]") {
   const Device device = both_schedules();
   const Layer layer(device);
   std::set<std::string> all;

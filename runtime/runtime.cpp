@@ -43,6 +43,8 @@ Stats Runtime::stats() const {
 
 const DeviceInfo& Device::info() const { return runtime_->backend().info(); }
 
+bool Device::supports(DType dtype) const { return runtime_->limits().has(dtype); }
+
 void Device::synchronize() const { runtime_->synchronize(); }
 
 Stats Device::stats() const { return runtime_->stats(); }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "vkfuse/dtype.hpp"
 #include "vkfuse/export.hpp"
 
 namespace vkfuse {
@@ -80,6 +81,8 @@ class VKFUSE_API Device {
 
   /// Its name, driver and type.
   [[nodiscard]] const DeviceInfo& info() const;
+  /// Whether it has a type. Only the 64-bit ones may be missing.
+  [[nodiscard]] bool supports(DType dtype) const;
   /// Drains every thread's stream and waits until the device is idle.
   void synchronize() const;
   /// Its counters. Runs nothing.

@@ -129,7 +129,8 @@ std::vector<std::function<Tensor(const Tensor&)>> composites(const Tensor& row) 
 TEST_CASE("each composite is one kernel, with the sum that feeds it", "[ops][host]") {
   const Emulate emulate = GENERATE(Emulate::None, Emulate::Gpu);
   const DType dtype = GENERATE(float16, float32);
-  const Shape shape = GENERATE(Shape{1, 768}, Shape{7, 5}, Shape{100, 1}, Shape{64, 1000}, Shape{256, 4096});
+  const Shape shape = GENERATE(Shape{1, 768}, Shape{7, 2}, Shape{5, 3}, Shape{100, 4}, Shape{100, 1},
+                               Shape{64, 1000}, Shape{256, 4096});
   const Device device = null_device({.emulate = emulate});
   const Tensor x = ramp(shape, device, dtype);
   const Tensor residual = ramp(shape, device, dtype);

@@ -26,7 +26,7 @@ const detail::DeviceLimits& limits_of(const Device& device) {
   return detail::Access::runtime(device).backend().limits();
 }
 
-bool has_type(DType dtype, const Device& device) { return limits_of(device).has(dtype); }
+bool has_type(DType dtype, const Device& device) { return device.supports(dtype); }
 
 std::vector<DType> types_of(const Device& device) {
   std::vector<DType> types;

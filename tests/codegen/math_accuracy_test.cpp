@@ -52,8 +52,8 @@ struct Function {
 #define OF(truth) []([[maybe_unused]] Exact x, [[maybe_unused]] Exact y) -> Exact { return truth; }
 
 const std::vector<Function> kFunctions = {
-    {Op::Divide, 0.501, "2.5", OF(x / y)},
-    {Op::Sqrt, 0.501, "3", OF(std::sqrt(x))},
+    {Op::Divide, 0.5, "2.5", OF(x / y)},
+    {Op::Sqrt, 0.5, "3", OF(std::sqrt(x))},
     {Op::Rsqrt, 1.5, "2", OF(1 / std::sqrt(x))},
     {Op::Hypot, 1.5, "4", OF(std::hypot(x, y))},
     {Op::Exp, 1.5, "3", OF(std::exp(x))},

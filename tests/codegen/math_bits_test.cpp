@@ -1,7 +1,6 @@
 // The parts of the GLSL math library whose every bit is fixed: integers, casts, 16-bit floats and Philox.
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -11,6 +10,7 @@
 
 #include "ops/apply.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/primitive.hpp"
 
 namespace vkfuse::test {
 namespace {
@@ -196,11 +196,7 @@ TEST_CASE("Philox gives the known answers that its authors publish") {
   const Tensor low = words({0, 0xffffffff, 0x243f6a88});
   const Tensor high = words({0, 0xffffffff, 0x85a308d3});
   const Tensor key = words({0, 0xffffffff, 0x13198a2e});
-  const auto argument = [](const Tensor& x) {
-    return detail::Argument{.value = &detail::Access::value("test", x)};
-  };
-  const std::array arguments = {argument(low), argument(key), argument(high)};
-  CHECK_THAT(detail::record("test", *arguments[0].value->runtime, Op::Philox, uint32, {3}, arguments),
+  CHECK_THAT(primitive(Op::Philox, uint32, {3}, {low, key, high}),
              Matches(uint32, {3}, {0xff1dae59, 0x2c3f628b, 0xdd7ce038}));
 }
 

@@ -114,6 +114,14 @@ TEST_CASE("a quotient or root that a float can hold is exact") {
   }
 }
 
+TEST_CASE("a quotient or root that is a hair from a tie is rounded correctly") {
+  for (const DType dtype : float_registers()) {
+    const double step = std::ldexp(2, -format_of(dtype).digits);
+    CHECK_THAT(1 / tensor_of(dtype, {1 - (step / 2)}), equals(dtype, {1 + step}));
+    CHECK_THAT(sqrt(tensor_of(dtype, {1 + step, 4 - (2 * step)})), equals(dtype, {1, 2 - step}));
+  }
+}
+
 TEST_CASE("the logarithm of a power of its base is whole") {
   for (const DType dtype : float_registers()) {
     for (const auto& [op, base] : {std::pair(Op::Log2, 2), std::pair(Op::Log10, 10)}) {

@@ -85,7 +85,7 @@ std::string cast(Writer& out, DType to, const Lanes& x) {
     return call(out, cat("vf_", suffix(x.dtype), "_to_", into), to, {&x, 1});
   };
   if (is_float(x.dtype) && !is_float(to)) {
-    const std::string saturated = convert(suffix(to));
+    std::string saturated = convert(suffix(to));
     if (info(to).bytes >= 4) return saturated;
     if (!is_signed(to)) return cat("min(", saturated, ", ", all_ones(to), "u)");
     return cat("clamp(", saturated, ", -", top_bit(to), ", ", top_bit(to) - 1, ")");

@@ -112,7 +112,7 @@ std::vector<Exact> whole_edges(DType dtype) {
   if (!is_signed(dtype)) values.insert(values.end(), {(greatest(dtype) + 1) / 2, greatest(dtype) - 1});
   std::erase_if(values, [&](Exact value) { return value < least(dtype) || value > greatest(dtype); });
   std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values.erase(std::ranges::unique(values).begin(), values.end());
   return values;
 }
 

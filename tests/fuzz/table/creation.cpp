@@ -34,8 +34,8 @@ HostTensor any_data(const Shape& shape, DType dtype, Random& random) {
       const auto unused = static_cast<unsigned>(64 - (8 * itemsize(dtype)));
       const std::uint64_t bits = random.bits();
       const bool is_signed = detail::info(dtype).kind == detail::kSigned;
-      host.set(i, is_signed ? test::Exact(static_cast<std::int64_t>(bits) >> unused)
-                            : test::Exact(bits >> unused));
+      host.set(i, is_signed ? static_cast<test::Exact>(static_cast<std::int64_t>(bits) >> unused)
+                            : static_cast<test::Exact>(bits >> unused));
     } else if (sort == Sort::Edges && random.chance(0.1)) {
       host.set(i, edges.exact(random.index(edges.values.size())));
     }

@@ -22,6 +22,7 @@ Storage* Memory::allocate(std::int64_t bytes) {
   storage->references.store(1, std::memory_order_relaxed);
 
   allocations_.fetch_add(1, std::memory_order_relaxed);
+  allocated_bytes_.fetch_add(static_cast<std::uint64_t>(bytes), std::memory_order_relaxed);
   std::int64_t peak = peak_bytes_.load(std::memory_order_relaxed);
   while (peak < live && !peak_bytes_.compare_exchange_weak(peak, live, std::memory_order_relaxed)) {
   }
@@ -37,6 +38,7 @@ void Memory::report(Stats& stats) const {
   stats.live_bytes = static_cast<std::uint64_t>(live_bytes_.load(std::memory_order_relaxed));
   stats.peak_bytes = static_cast<std::uint64_t>(peak_bytes_.load(std::memory_order_relaxed));
   stats.buffer_allocations = allocations_.load(std::memory_order_relaxed);
+  stats.allocated_bytes = allocated_bytes_.load(std::memory_order_relaxed);
 }
 
 }  // namespace vkfuse::detail

@@ -38,6 +38,7 @@ class Memory {
   std::atomic<std::int64_t> live_bytes_ = 0;
   std::atomic<std::int64_t> peak_bytes_ = 0;
   std::atomic<std::uint64_t> allocations_ = 0;
+  std::atomic<std::uint64_t> allocated_bytes_ = 0;
 };
 
 }  // namespace vkfuse::detail

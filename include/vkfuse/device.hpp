@@ -64,6 +64,7 @@ struct Stats {
   std::uint64_t peak_bytes = 0;          ///< The most that `live_bytes` has been.
   std::uint64_t buffer_allocations = 0;  ///< Buffers cut from those blocks, for tensors and intermediates.
   std::uint64_t barriers = 0;            ///< Pipeline barriers placed between conflicting commands.
+  std::uint64_t allocated_bytes = 0;     ///< The bytes of all `buffer_allocations`, freed or not.
 };
 
 /// A shared handle to an open device. Tensors keep their device open, so handles may go in any order.

@@ -19,6 +19,7 @@ enum class ErrorCode : std::uint8_t {
   DeviceLost,       ///< The driver reset the device. Open a new one.
   Internal,         ///< A fault in vkfuse or in the driver.
   Io,               ///< A file that cannot be opened, read or written, or that is damaged.
+  Cancelled,        ///< The caller asked for the work to stop.
 };
 
 /// What every vkfuse failure throws. The message names the operation and the values at fault.

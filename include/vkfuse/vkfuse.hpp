@@ -3,6 +3,7 @@
 // The whole C++ interface.
 
 #include "vkfuse/axes.hpp"            // IWYU pragma: export
+#include "vkfuse/chunked.hpp"         // IWYU pragma: export
 #include "vkfuse/constants.hpp"       // IWYU pragma: export
 #include "vkfuse/creation.hpp"        // IWYU pragma: export
 #include "vkfuse/cumulative.hpp"      // IWYU pragma: export
@@ -13,6 +14,7 @@
 #include "vkfuse/error.hpp"           // IWYU pragma: export
 #include "vkfuse/explain.hpp"         // IWYU pragma: export
 #include "vkfuse/float16.hpp"         // IWYU pragma: export
+#include "vkfuse/host_array.hpp"      // IWYU pragma: export
 #include "vkfuse/indexing.hpp"        // IWYU pragma: export
 #include "vkfuse/io.hpp"              // IWYU pragma: export
 #include "vkfuse/linear_algebra.hpp"  // IWYU pragma: export

@@ -14,12 +14,14 @@ find_conda() {
   return 1
 }
 
+tools_folder() { echo "${XDG_CACHE_HOME:-$HOME/.cache}/vkfuse-dev"; }
+
 # Sets `prefix` to the environment that file $1 describes, creating it if need be. It is named after the
 # file's contents and lies outside the checkout, so clones share it and an edit never meets a stale one.
 conda_environment() {
   local conda
   conda=$(find_conda) || die "this needs micromamba, mamba or conda on the PATH"
-  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/vkfuse-dev/$(sha256sum <"$1" | cut -c1-12)
+  prefix=$(tools_folder)/$(sha256sum <"$1" | cut -c1-12)
   [[ -e $prefix/.complete ]] && return
   mkdir -p "${prefix%/*}"
   (
@@ -34,23 +36,28 @@ conda_environment() {
   ) 9>"$prefix.lock"
 }
 
+apt_as_root() {
+  local sudo=()
+  if ((EUID != 0)); then
+    type -P sudo >/dev/null || die "that needs root: run 'apt-get $*' as root, or install micromamba"
+    sudo=(sudo)
+  fi
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get "$@" >&2
+}
+
 # Installs what is missing of debian-packages.txt and of the arguments.
 # shellcheck disable=SC2120 # bundle.sh passes some
 install_system_packages() {
   type -P apt-get dpkg-query >/dev/null ||
     die "found neither conda nor apt-get: install micromamba, or use plain CMake as docs/building.md says"
-  local package missing=() sudo=()
+  local package missing=()
   for package in $(<"$root/cmake/debian-packages.txt") "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   say "installing system packages with apt-get: ${missing[*]}"
-  if ((EUID != 0)); then
-    type -P sudo >/dev/null || die "that needs root: run 'apt-get install ${missing[*]}' as root, or install micromamba"
-    sudo=(sudo)
-  fi
-  "${sudo[@]}" apt-get update -qq >&2
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+  apt_as_root update -qq
+  apt_as_root install -qq -y --no-install-recommends "${missing[@]}"
 }
 
 # Sets `toolchain` (a preset's name) and `build` (its folder), and puts the tools on the PATH.

@@ -18,8 +18,9 @@ target_compile_options(vkfuse_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>
 target_precompile_headers(vkfuse_tests PRIVATE [["tests/support/catch.hpp"]]
   <algorithm> <cmath> <filesystem> <functional> <random> <span> <thread> <absl/container/flat_hash_map.h>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-# Except in these, which loop over every element and use no Catch2.
+# Except in these, which loop over every element or command, and use no Catch2.
 set_source_files_properties(support/compare.cpp support/data.cpp support/oracle.cpp support/primitive.cpp
+  support/strict/hazards.cpp support/strict/shader_facts.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
 
 # Each case is a test of its own. A case without the tag [host] uses a device, and runs under both schedules.

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "backends/vulkan/layer.hpp"
 #include "backends/vulkan/logical_device.hpp"
 #include "backends/vulkan/memory_pool.hpp"
 #include "backends/vulkan/pipeline_cache.hpp"
@@ -73,7 +74,9 @@ class VulkanBackend final : public Backend {
       fail(ErrorCode::Unsupported, "a buffer of ", describe_bytes(bytes), " is over the ",
            describe_bytes(limits().max_tensor_bytes), " that ", info().name, " allows; work on parts of it");
     }
-    return &pool_.allocate(round_up(std::max<std::int64_t>(bytes, 1), kStorageGranule));
+    Range& range = pool_.allocate(round_up(std::max<std::int64_t>(bytes, 1), kStorageGranule));
+    if (Layer::installed != nullptr) Layer::installed->allocated(*device_, range.region(), queue_.last());
+    return &range;
   }
 
   void free(Storage* storage) noexcept override { pool_.free(static_cast<Range&>(*storage)); }

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "backends/vulkan/layer.hpp"
 #include "ir/diagnostics.hpp"
 
 namespace vkfuse::detail::vulkan {
@@ -130,7 +131,11 @@ Buffer make_buffer(LogicalDevice& device, std::int64_t size, MemoryUse use) {
 
 void write_mapped(LogicalDevice& device, const Buffer& buffer, std::int64_t offset,
                   std::span<const std::byte> bytes) {
-  std::memcpy(buffer.mapped + offset, bytes.data(), bytes.size());
+  if (Layer::installed != nullptr) {
+    Layer::installed->write(device, {&buffer, offset, std::ssize(bytes)}, bytes);
+  } else {
+    std::memcpy(buffer.mapped + offset, bytes.data(), bytes.size());
+  }
   if (buffer.coherent) return;
   const VkMappedMemoryRange range = units_around(buffer, offset, bytes.size());
   device.check(device.vk.vkFlushMappedMemoryRanges(device.handle, 1, &range), "vkFlushMappedMemoryRanges");
@@ -143,7 +148,11 @@ void read_mapped(LogicalDevice& device, const Buffer& buffer, std::int64_t offse
     device.check(device.vk.vkInvalidateMappedMemoryRanges(device.handle, 1, &range),
                  "vkInvalidateMappedMemoryRanges");
   }
-  std::memcpy(bytes.data(), buffer.mapped + offset, bytes.size());
+  if (Layer::installed != nullptr) {
+    Layer::installed->read(device, {&buffer, offset, std::ssize(bytes)}, bytes);
+  } else {
+    std::memcpy(bytes.data(), buffer.mapped + offset, bytes.size());
+  }
 }
 
 }  // namespace vkfuse::detail::vulkan

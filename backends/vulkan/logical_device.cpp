@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "backends/vulkan/layer.hpp"
 #include "ir/diagnostics.hpp"
 
 namespace vkfuse::detail::vulkan {
@@ -53,6 +54,7 @@ LogicalDevice::LogicalDevice(const Instance& instance, PhysicalDevice chosen)
       handle(create_device(instance, physical)),
       vk(load_functions(instance.vk.vkGetDeviceProcAddr, handle)) {
   vk.vkGetDeviceQueue(handle, physical.queue_family, 0, &queue);
+  if (Layer::installed != nullptr) Layer::installed->opened(*this);
 }
 
 LogicalDevice::~LogicalDevice() {

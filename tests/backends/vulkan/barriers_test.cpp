@@ -8,6 +8,7 @@
 #include "backends/vulkan/hazard_tracker.hpp"
 #include "tests/backends/vulkan/rig.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/strict/layer.hpp"
 #include "vkfuse/log.hpp"
 
 namespace vkfuse::detail::vulkan::test {
@@ -119,6 +120,7 @@ TEST_CASE("synchronization validation reports a dropped barrier", "[vulkan]") {
       if (level >= LogLevel::Warning) messages += message;
     });
     const absl::Cleanup restore = [&] { set_log_callback(previous); };
+    const vkfuse::test::ScopedChecks unchecked(vkfuse::test::Checks::None);
     const Rig rig;
     const Held a = rig.allocate(256);
     const Held b = rig.allocate(256);

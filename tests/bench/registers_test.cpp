@@ -1,0 +1,141 @@
+// What the GPU schedules cost on AMD hardware. RADV's null device compiles for any family and runs nothing.
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "backends/null/backend.hpp"
+#include "backends/vulkan/pipeline_cache.hpp"
+#include "bench/workloads.hpp"
+#include "runtime/runtime.hpp"
+#include "runtime/value.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/strict/layer.hpp"
+
+namespace vkfuse::detail::vulkan {
+namespace {
+
+using Statistics = std::map<std::string, std::uint64_t>;
+
+VKAPI_ATTR VkResult VKAPI_CALL create_device_with_statistics(VkPhysicalDevice physical,
+                                                             const VkDeviceCreateInfo* wanted,
+                                                             const VkAllocationCallbacks* callbacks,
+                                                             VkDevice* device) {
+  auto feature = structure<VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR);
+  feature.pipelineExecutableInfo = VK_TRUE;
+  const char* const extension = VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME;
+  VkDeviceCreateInfo info = *wanted;
+  chain(info, feature);
+  info.enabledExtensionCount = 1;
+  info.ppEnabledExtensionNames = &extension;
+  return shared_instance().vk.vkCreateDevice(physical, &info, callbacks, device);
+}
+
+#define FIND(device, name) \
+  reinterpret_cast<PFN_##name>(shared_instance().vk.vkGetDeviceProcAddr(device, #name))
+
+VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_with_statistics(VkDevice device, VkPipelineCache cache,
+                                                               std::uint32_t /*count*/,
+                                                               const VkComputePipelineCreateInfo* wanted,
+                                                               const VkAllocationCallbacks* callbacks,
+                                                               VkPipeline* pipeline) {
+  VkComputePipelineCreateInfo info = *wanted;
+  info.flags |= VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+  return FIND(device, vkCreateComputePipelines)(device, cache, 1, &info, callbacks, pipeline);
+}
+
+Statistics statistics_of(VkDevice device, const Pipeline& pipeline) {
+  auto info = structure<VkPipelineExecutableInfoKHR>(VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR);
+  info.pipeline = pipeline.handle.get();
+  const auto get = FIND(device, vkGetPipelineExecutableStatisticsKHR);
+  std::uint32_t count = 0;
+  REQUIRE(get(device, &info, &count, nullptr) == VK_SUCCESS);
+  std::vector items(count, structure<VkPipelineExecutableStatisticKHR>(
+                               VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR));
+  REQUIRE(get(device, &info, &count, items.data()) == VK_SUCCESS);
+  Statistics statistics;
+  for (const auto& item : items) statistics[item.name] = item.value.u64;
+  return statistics;
+}
+
+/// The null backend, planning for another device's limits and keeping the kernels.
+class Planner final : public Backend {
+ public:
+  Planner(const DeviceLimits& limits, std::vector<Kernel>& kernels) : limits_(limits), kernels_(&kernels) {}
+
+  [[nodiscard]] const DeviceInfo& info() const override { return null_->info(); }
+  [[nodiscard]] const DeviceLimits& limits() const override { return limits_; }
+  Storage* allocate(std::int64_t bytes) override { return null_->allocate(bytes); }
+  void free(Storage* storage) noexcept override { null_->free(storage); }
+  void upload(Storage& /*storage*/, std::span<const std::byte> /*bytes*/) override {}
+  void download(Storage& storage, std::int64_t offset, std::span<std::byte> bytes) override {
+    null_->download(storage, offset, bytes);
+  }
+  std::unique_ptr<Executable> prepare(const Trace& trace, const PlanOptions& options) override {
+    auto executable = std::make_unique<Executable>(plan(trace, limits_, options));
+    for (const Kernel& kernel : executable->plan.kernels) kernels_->push_back(kernel);
+    return executable;
+  }
+  void run(const Executable& /*executable*/, std::span<Storage* const> /*buffers*/,
+           std::span<const ScalarBits> /*scalars*/) override {}
+  void submit() override {}
+  void wait() override {}
+  void report(Stats& /*stats*/) const override {}
+
+ private:
+  DeviceLimits limits_;
+  std::vector<Kernel>* kernels_;
+  std::unique_ptr<Backend> null_ = null::open(Emulate::Gpu);
+};
+
+std::vector<Kernel> kernels_of(const bench::Workload& workload, const DeviceLimits& limits) {
+  std::vector<Kernel> kernels;
+  const Device device = detail::Access::device(
+      std::make_shared<Runtime>(std::make_unique<Planner>(limits, kernels), true, kNoBudget));
+  std::vector<Tensor> inputs = bench::zero_inputs(workload, device);
+  const bench::Results results = workload.run(inputs);
+  eval(results);
+  return kernels;
+}
+
+TEST_CASE("no benchmark kernel spills registers on an AMD GPU", "[.][registers]") {
+  const char* const family = std::getenv("RADV_FORCE_FAMILY");
+  INFO("./dev registers runs this");
+  REQUIRE(family != nullptr);
+  const test::ScopedChecks unchecked(test::Checks::None);
+  Instance instance = shared_instance();
+  instance.vk.vkCreateDevice = create_device_with_statistics;
+  LogicalDevice device(instance, choose_device(find_devices(instance), ""));
+  device.vk.vkCreateComputePipelines = create_pipeline_with_statistics;
+  PipelineCache pipelines(device, "");
+  const DeviceLimits& limits = device.capabilities().limits;
+  REQUIRE_FALSE(limits.cpu);
+
+  absl::PrintF("%s, %s\n\n", family, device.physical.info.driver);
+  std::puts(
+      "| Workload | Kernel | Group | VGPRs | SGPRs | Spilled | Scratch, B | Shared, B | Subgroups per SIMD "
+      "|");
+  std::puts("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+  for (const bench::Workload& workload : bench::workloads()) {
+    INFO(workload.name);
+    const std::vector<Kernel> kernels = kernels_of(workload, limits);
+    CHECK_FALSE(kernels.empty());
+    for (const Kernel& kernel : kernels) {
+      const Statistics of = statistics_of(device.handle, *pipelines.get(generate_shader(kernel, limits)));
+      const std::uint64_t spilled = of.at("Spilled VGPRs") + of.at("Spilled SGPRs");
+      absl::PrintF("| %s | %s | %d | %d | %d | %d | %d | %d | %d |\n", workload.name,
+                   skeleton_name(kernel.skeleton), kernel.schedule.group_size, of.at("VGPRs"), of.at("SGPRs"),
+                   spilled, of.at("Scratch size"), of.at("LDS size"), of.at("Subgroups per SIMD"));
+      CHECK(spilled == 0);
+      CHECK(of.at("Scratch size") == 0);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace vkfuse::detail::vulkan

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "tests/support/strict/guards.hpp"
+#include "tests/support/strict/hazards.hpp"
+#include "tests/support/strict/layer.hpp"
+#include "tests/support/strict/shader_facts.hpp"
+#include "tests/support/strict/storages.hpp"
+
+namespace vkfuse::test {
+
+/// Follows one device's calls, works out what each command touches, and feeds the checks. It takes no lock,
+/// and expects one command buffer to be recorded and submitted at a time.
+class Inspector {
+ public:
+  Inspector(const detail::vulkan::LogicalDevice& device, Checks checks);
+
+  // Objects.
+  void add_buffer(VkBuffer buffer, std::int64_t size) { buffers_[buffer] = {.size = size}; }
+  void bind_memory(VkBuffer buffer, VkDeviceMemory memory) { buffer_of_[memory] = buffer; }
+  void set_address(VkBuffer buffer, VkDeviceAddress address) { buffers_.at(buffer).address = address; }
+  void remove_buffer(VkBuffer buffer);
+  void add_module(VkShaderModule module, ShaderFacts facts);
+  void remove_module(VkShaderModule module) { modules_.erase(module); }
+  void add_pipeline(VkPipeline pipeline, VkShaderModule module) {
+    pipelines_[pipeline] = modules_.at(module);
+  }
+  void remove_pipeline(VkPipeline pipeline) { pipelines_.erase(pipeline); }
+  void add_storage(const Extent& extent, Serial serial) { storages_.add(extent, serial, submitted_); }
+
+  // The host. On a device that must flush, `map` gives it a cache that only the next two keep in step.
+  void* map(VkDeviceMemory memory, void* mapped);
+  void flush(const VkMappedMemoryRange& range);
+  void invalidate(const VkMappedMemoryRange& range);
+  void host_writes(const Extent& extent, std::byte* mapped);
+  void host_reads(const Extent& extent) const { hazards_.host({.extent = extent}); }
+
+  // Recording. `encode` passes the command on to the driver.
+  void begin(VkCommandBuffer commands);
+  /// Returns what to give the driver in its place.
+  VkDescriptorBufferInfo describe(const VkWriteDescriptorSet& write);
+  void bind(VkDescriptorSet set) { set_ = set; }
+  void bind(VkPipeline pipeline) { pipeline_ = pipeline; }
+  void push(std::size_t offset, std::span<const std::byte> bytes);
+  void dispatch(absl::FunctionRef<void()> encode);
+  void copy(VkBuffer source, VkBuffer target, const VkBufferCopy& region);
+  void barrier(const MemoryBarrier& barrier) { recorded_.emplace_back(barrier); }
+
+  // The queue.
+  void submitted(VkSemaphore timeline, Serial signal);
+  void reached(VkSemaphore semaphore, Serial value);
+  void idle() { reached(timeline_, submitted_); }
+
+ private:
+  struct Buffer {
+    std::int64_t size = 0;
+    VkDeviceAddress address = 0;
+    std::byte* memory = nullptr;         ///< What the device sees, if it is mapped.
+    std::vector<std::uint32_t> cache{};  ///< What the host sees, if that differs.
+  };
+  struct Descriptors {
+    std::map<std::uint32_t, Extent> storage;
+    std::optional<Extent> uniform;
+  };
+
+  [[nodiscard]] Extent extent_of(const VkMappedMemoryRange& range) const;
+  std::optional<Extent> locate(const BufferUse& use, const Descriptors& descriptors);
+  void poison_if_new(const Extent& extent);
+  [[nodiscard]] std::vector<Extent> beside_outputs(std::span<const Touch> touches) const;
+
+  detail::vulkan::Capabilities capabilities_;
+  HazardChecker hazards_;
+  StorageHistory storages_;
+  std::optional<Guards> guards_;
+
+  std::map<VkBuffer, Buffer> buffers_;
+  std::map<VkDeviceMemory, VkBuffer> buffer_of_;
+  std::map<VkShaderModule, ShaderFacts> modules_;
+  std::map<VkPipeline, ShaderFacts> pipelines_;
+  VkSemaphore timeline_ = VK_NULL_HANDLE;
+  Serial submitted_ = 0;
+
+  std::vector<std::variant<std::vector<Touch>, MemoryBarrier>> recorded_;
+  Serial serial_ = 0;  // of the last command recorded
+  std::map<VkDescriptorSet, Descriptors> sets_;
+  VkDescriptorSet set_ = VK_NULL_HANDLE;
+  VkPipeline pipeline_ = VK_NULL_HANDLE;
+  std::array<std::byte, 256> pushed_{};
+};
+
+}  // namespace vkfuse::test

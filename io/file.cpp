@@ -3,6 +3,7 @@
 #include "io/file.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,7 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestTransfer = 1U << 30U;  // macOS refuses 2 GiB in one call
-constexpr int kMostLinks = 40;                       // as Linux allows
+constexpr std::size_t kLeastWindow = 4U << 20U;
+constexpr int kMostLinks = 40;  // as Linux allows
 
 [[noreturn]] void fail_call(const char* what, int error = errno) {
   throw Error(ErrorCode::Io, absl::StrCat(what, ": ", std::generic_category().message(error)));
@@ -90,6 +92,31 @@ void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
     offset += static_cast<std::uint64_t>(count);
     bytes = bytes.subspan(static_cast<std::size_t>(count));
   }
+}
+
+std::span<const std::byte> FileWindow::view(std::uint64_t offset, std::size_t count) {
+  if (count == 0) return {};
+  if (offset < offset_ || offset + count > offset_ + mapped_.size()) {
+    unmap();
+    // Touching a mapped page past the end of the file would raise SIGBUS.
+    const int number = file_->descriptor_.number();
+    struct stat status{};
+    if (fstat(number, &status) != 0) fail_call("cannot read it");
+    if (static_cast<std::uint64_t>(status.st_size) < file_->size()) {
+      throw Error(ErrorCode::Io, "it was truncated while being read");
+    }
+    offset_ = offset - (offset % static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)));
+    const std::size_t length = std::min(offset + std::max(count, kLeastWindow), file_->size()) - offset_;
+    void* const start = mmap(nullptr, length, PROT_READ, MAP_SHARED, number, static_cast<off_t>(offset_));
+    if (start == MAP_FAILED) fail_call("cannot map it");
+    mapped_ = {static_cast<std::byte*>(start), length};
+  }
+  return mapped_.subspan(offset - offset_, count);
+}
+
+void FileWindow::unmap() {
+  if (!mapped_.empty()) munmap(mapped_.data(), mapped_.size());
+  mapped_ = {};
 }
 
 ReplacementFile::ReplacementFile(const fs::path& path)

@@ -35,8 +35,29 @@ class InputFile {
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
 
  private:
+  friend class FileWindow;
+
   Descriptor descriptor_;
   std::uint64_t size_ = 0;
+};
+
+/// A part of a file, mapped into memory. It moves on request, so resident memory does not grow with the file.
+class FileWindow {
+ public:
+  explicit FileWindow(const InputFile& file) : file_(&file) {}
+  FileWindow(const FileWindow&) = delete;
+  FileWindow& operator=(const FileWindow&) = delete;
+  ~FileWindow() { unmap(); }
+
+  /// `count` bytes from `offset` on, valid until the next call.
+  std::span<const std::byte> view(std::uint64_t offset, std::size_t count);
+
+ private:
+  void unmap();
+
+  const InputFile* file_;
+  std::uint64_t offset_ = 0;
+  std::span<std::byte> mapped_;
 };
 
 /// New content for a file. It grows under a temporary name in the same folder, and takes the file's place and

@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <memory>
-#include <new>
 #include <numeric>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "io/file.hpp"
-#include "io/npy_header.hpp"
+#include "io/npy_file.hpp"
 #include "vkfuse/creation.hpp"
 #include "vkfuse/elementwise.hpp"
 #include "vkfuse/error.hpp"
@@ -19,17 +17,6 @@ using namespace detail;
 
 namespace {
 
-/// Runs `action`, and puts the operation and the file before the message of whatever it throws.
-template <class Action>
-auto naming(const char* name, const std::filesystem::path& file, const Action& action) try {
-  return action();
-} catch (const Error& error) {
-  throw Error(error.code(), absl::StrCat(name, ": '", file.string(), "': ", error.what()));
-} catch (const std::bad_alloc&) {
-  throw Error(ErrorCode::OutOfMemory,
-              absl::StrCat(name, ": '", file.string(), "': the host is out of memory"));
-}
-
 /// Throws unless the device can hold such a tensor. An operation checks that of its result at the call, and
 /// never runs if the result is dropped.
 void require_room(DType dtype, const Shape& shape, const Device& device) try {
@@ -38,16 +25,6 @@ void require_room(DType dtype, const Shape& shape, const Device& device) try {
 } catch (const Error& error) {
   const std::string message = error.what();  // "operation: cause"
   throw Error(error.code(), message.substr(message.find(' ') + 1));
-}
-
-/// Makes a file's elements what `asarray` takes.
-void normalize(const NpyHeader& header, std::span<std::byte> bytes) {
-  const std::size_t width = itemsize(header.dtype);
-  if (header.dtype == bool_) {
-    for (std::byte& byte : bytes) byte = std::min(byte, std::byte{1});
-  } else if (header.byte_order != std::endian::native) {
-    for (std::size_t at = 0; at < bytes.size(); at += width) std::ranges::reverse(bytes.subspan(at, width));
-  }
 }
 
 /// A column-major array is the transpose of a row-major one, which costs only a view.
@@ -59,10 +36,11 @@ Tensor from_column_major(std::span<const std::byte> bytes, const NpyHeader& head
   return permute_dims(asarray(bytes, header.dtype, lengths, device), axes);
 }
 
-NpyHeader read_header(const InputFile& input) {
-  std::string start(std::min<std::uint64_t>(input.size(), kLongestNpyHeader), '\0');
-  input.read(0, std::as_writable_bytes(std::span(start)));
-  return parse_npy_header(start, input.size());
+void write(const std::filesystem::path& file, const std::string& header, std::span<const std::byte> data) {
+  ReplacementFile output(file);
+  output.append(std::as_bytes(std::span(header)));
+  output.append(data);
+  output.commit();
 }
 
 }  // namespace
@@ -70,7 +48,7 @@ NpyHeader read_header(const InputFile& input) {
 Tensor load(const std::filesystem::path& file, const Device& device) {
   return naming("load", file, [&] {
     const InputFile input(file);
-    const NpyHeader header = read_header(input);
+    const NpyHeader header = read_npy_header(input);
     require_room(header.dtype, header.shape, device);
     const auto memory = std::make_unique_for_overwrite<std::byte[]>(header.data_bytes);
     const std::span bytes(memory.get(), header.data_bytes);
@@ -88,11 +66,12 @@ void save(const std::filesystem::path& file, const Tensor& x) {
     const std::size_t size = static_cast<std::size_t>(x.size()) * itemsize(x.dtype());
     const auto memory = std::make_unique_for_overwrite<std::byte[]>(size);
     x.copy_to({memory.get(), size});
-    ReplacementFile output(file);
-    output.append(std::as_bytes(std::span(header)));
-    output.append({memory.get(), size});
-    output.commit();
+    write(file, header, {memory.get(), size});
   });
+}
+
+void save(const std::filesystem::path& file, const HostArray& x) {
+  naming("save", file, [&] { write(file, format_npy_header(x.dtype(), x.shape()), x.bytes()); });
 }
 
 }  // namespace vkfuse

@@ -10,7 +10,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "vkfuse/error.hpp"
+#include "io/arrays.hpp"
 
 namespace vkfuse::detail {
 namespace {
@@ -34,11 +34,6 @@ constexpr std::array<TypeCode, 12> kTypeCodes = {{{"b1", bool_},
                                                   {"f2", float16},
                                                   {"f4", float32},
                                                   {"f8", float64}}};
-
-template <class... Parts>
-[[noreturn]] void refuse(ErrorCode code, const Parts&... parts) {
-  throw Error(code, absl::StrCat(parts...));
-}
 
 /// The start of some text from the file, made safe to print.
 std::string quote(std::string_view text) {
@@ -199,17 +194,6 @@ std::string_view find_dictionary(std::string_view start) {
   return start.substr(first, length);
 }
 
-/// Nothing if 64 bits cannot count them.
-std::optional<std::uint64_t> count_bytes(DType dtype, const Shape& shape) {
-  if (std::ranges::count(shape, 0) != 0) return 0;
-  std::uint64_t bytes = itemsize(dtype);
-  for (const std::uint64_t length : shape) {
-    if (bytes > std::numeric_limits<std::uint64_t>::max() / length) return std::nullopt;
-    bytes *= length;
-  }
-  return bytes;
-}
-
 }  // namespace
 
 NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_bytes) {
@@ -217,7 +201,7 @@ NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_bytes) {
   NpyHeader header = read_dictionary(dictionary);
   header.data_offset = static_cast<std::uint64_t>(dictionary.end() - start.begin());
 
-  const std::string array = std::string(to_string(header.dtype)) + to_string(header.shape);
+  const std::string array = describe_array(header.dtype, header.shape);
   const std::optional<std::uint64_t> needed = count_bytes(header.dtype, header.shape);
   if (!needed) refuse(ErrorCode::Unsupported, array, " is too large: it takes 2^64 bytes or more");
   if (const std::uint64_t present = file_bytes - header.data_offset; present != *needed) {

@@ -1,0 +1,91 @@
+#include "io/npy_file.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "vkfuse/creation.hpp"
+
+namespace vkfuse::detail {
+namespace {
+
+/// Copies consecutive elements to places `stride` bytes apart.
+template <std::size_t Width>
+void spread(std::span<const std::byte> elements, std::byte* target, std::size_t stride) {
+  for (std::size_t i = 0; i < elements.size() / Width; ++i) {
+    std::memcpy(target + (i * stride), &elements[i * Width], Width);
+  }
+}
+
+/// Where a row's element, counted in column-major order, lies in row-major order.
+std::size_t row_major_position(const Shape& shape, std::size_t column) {
+  std::size_t position = 0;
+  for (std::size_t axis = 1; axis < shape.size(); ++axis) {
+    const auto length = static_cast<std::size_t>(shape[axis]);
+    position = (position * length) + (column % length);
+    column /= length;
+  }
+  return position;
+}
+
+}  // namespace
+
+NpyHeader read_npy_header(const InputFile& input) {
+  std::string start(std::min<std::uint64_t>(input.size(), kLongestNpyHeader), '\0');
+  input.read(0, std::as_writable_bytes(std::span(start)));
+  return parse_npy_header(start, input.size());
+}
+
+void normalize(const NpyHeader& header, std::span<std::byte> bytes) {
+  const std::size_t width = itemsize(header.dtype);
+  if (header.dtype == bool_) {
+    for (std::byte& byte : bytes) byte = std::min(byte, std::byte{1});
+  } else if (header.byte_order != std::endian::native) {
+    for (std::size_t at = 0; at < bytes.size(); at += width) std::ranges::reverse(bytes.subspan(at, width));
+  }
+}
+
+std::uint64_t NpyFile::row_bytes() const {
+  if (header_.shape.empty() || header_.data_bytes == 0) return header_.data_bytes;
+  return header_.data_bytes / static_cast<std::uint64_t>(header_.shape[0]);
+}
+
+void NpyFile::read(std::int64_t first, std::span<std::byte> bytes) const {
+  if (bytes.empty()) return;
+  naming("map_npy", path_, [&] {
+    if (header_.fortran_order && header_.shape.size() > 1) {
+      read_column_major(first, bytes);
+    } else {
+      input_.read(header_.data_offset + (first * row_bytes()), bytes);
+    }
+  });
+  normalize(header_, bytes);
+}
+
+// The part is one run of elements in each column.
+void NpyFile::read_column_major(std::int64_t first, std::span<std::byte> bytes) const {
+  const std::size_t width = itemsize(header_.dtype);
+  const std::size_t stride = row_bytes();
+  const std::size_t rows = bytes.size() / stride;
+  const auto copy = std::array{spread<1>, spread<2>, spread<4>, spread<8>}.at(std::countr_zero(width));
+  FileWindow window(input_);
+  for (std::size_t column = 0; column < stride / width; ++column) {
+    const std::uint64_t start = header_.data_offset + (((column * header_.shape[0]) + first) * width);
+    copy(window.view(start, rows * width), &bytes[row_major_position(header_.shape, column) * width], stride);
+  }
+}
+
+Tensor NpyFile::upload(std::int64_t first, const Shape& shape, const Device& device) const {
+  const std::size_t size = row_bytes() * (shape.empty() ? 1 : shape[0]);
+  if (header_.fortran_order || header_.dtype == bool_ || header_.byte_order != std::endian::native) {
+    const auto memory = std::make_unique_for_overwrite<std::byte[]>(size);
+    read(first, {memory.get(), size});
+    return asarray({memory.get(), size}, header_.dtype, shape, device);
+  }
+  FileWindow window(input_);
+  const std::uint64_t start = header_.data_offset + (first * row_bytes());
+  const std::span bytes = naming("map_npy", path_, [&] { return window.view(start, size); });
+  return asarray(bytes, header_.dtype, shape, device);
+}
+
+}  // namespace vkfuse::detail

@@ -70,7 +70,7 @@ detail::vulkan::Step make_step(const Pass& pass, std::span<detail::Storage* cons
                                bool driver_math) {
   detail::vulkan::Step step;
   step.shader.glsl = source_of(pass, driver_math);
-  step.shader.groups = {pass.groups, 1};
+  step.shader.groups = pass.groups;
   step.shader.parameters.resize(2 * pass.buffers.size());
   for (const int buffer : pass.buffers) {
     const int place = static_cast<int>(step.bindings.size());

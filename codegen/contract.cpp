@@ -56,7 +56,7 @@ class ContractSkeleton {
     Parameters& parameters = emitter_->parameters;
     const std::int64_t down = ceil_div(kernel_->rows, tile_height_);
     const std::int64_t across = ceil_div(kernel_->shape[2], tile_width_);
-    emitter_->launch_exactly(kernel_->shape[0] * down * across);
+    emitter_->launch(kernel_->shape[0] * down * across);
     const std::string down_name = parameters.size("down", down);
     const std::string across_name = parameters.size("across", across);
     out().line("uint y = group % ", down_name, ";");

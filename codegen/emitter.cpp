@@ -1,25 +1,17 @@
 #include "codegen/emitter.hpp"
 
-#include "ir/diagnostics.hpp"
+#include <algorithm>
 
 namespace vkfuse::detail {
 
 using Spread = Indexing::Spread;
 
-bool Emitter::launch(std::int64_t count) {
-  const std::int64_t height = ceil_div(count, limits->max_groups);
-  const std::int64_t width = ceil_div(count, height);
-  ensure(height <= limits->max_groups, "the groups fit a grid");
-  shader.groups = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
-  out.line("uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;");
-  return width * height != count;
-}
-
-void Emitter::launch_exactly(std::int64_t count) {
-  if (!launch(count)) return;
-  const std::string last = parameters.size("last_group", count - 1);
-  out.line("if (group > ", last, ") return;");
-  out.line("group = min(group, ", last, ");");
+void Emitter::launch(std::int64_t count) {
+  const std::int64_t affordable = limits->max_work / std::max<std::int64_t>(ceil_div(kernel->work, count), 1);
+  shader.groups = count;
+  shader.dispatches = ceil_div(count, std::clamp<std::int64_t>(affordable, 1, limits->max_groups));
+  shader.first_group = parameters.next_word();
+  out.line("uint group = ", parameters.size("first_group", 0), " + gl_WorkGroupID.x;");
 }
 
 void Emitter::open_unrolled_loop(const char* counter, int count) {
@@ -33,8 +25,8 @@ void Emitter::for_each_item(const Items& items, absl::FunctionRef<void(Index)> e
   // item.
   const int lanes = limits->runs ? limits->subgroup_size : 1;
   const std::int64_t per_group = std::int64_t{kernel->schedule.group_size} * each;
-  const bool spare_groups = launch(ceil_div(count, per_group));
-  const bool exact = kernel->schedule.large && !spare_groups && count % per_group == 0;
+  launch(ceil_div(count, per_group));
+  const bool exact = kernel->schedule.large && count % per_group == 0;
   const int takers = kernel->schedule.group_size / lanes;
   const char* name = lanes > 1 ? "run" : "item";
 

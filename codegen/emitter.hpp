@@ -22,11 +22,9 @@ struct Emitter {
         indexing(out, parameters),
         buffers(of, device, out, parameters, shader) {}
 
-  /// Lays `count` groups out in a grid, and declares `group` as this one's number. Returns whether the grid
-  /// has groups to spare.
-  bool launch(std::int64_t count);
-  /// Likewise, and ends the spare groups.
-  void launch_exactly(std::int64_t count);
+  /// Launches `count` groups, in as many dispatches as the device's limits ask for, and declares `group` as
+  /// this one's number.
+  void launch(std::int64_t count);
 
   struct Items {
     std::int64_t count;

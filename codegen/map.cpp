@@ -81,8 +81,7 @@ std::array<std::vector<Index>, 2> place_tile(Emitter& emitter) {
   const std::string across = emitter.parameters.size("across", ceil_div(tiles_across, group_width));
   out.line("uint x = group % ", across, " * ", group_width, "u + ", local, " % ", group_width, "u;");
   out.line("uint y = group / ", across, " * ", group_height, "u + ", local, " / ", group_width, "u;");
-  const bool exact =
-      tiles_across % group_width == 0 && tiles_down % group_height == 0 && emitter.shader.groups[1] == 1;
+  const bool exact = tiles_across % group_width == 0 && tiles_down % group_height == 0;
   if (!exact) {
     const std::string x_limit = emitter.parameters.size("width", tiles_across);
     out.line("if (x >= ", x_limit, " || y >= ", emitter.parameters.size("height", tiles_down), ") return;");

@@ -41,7 +41,6 @@ std::string Parameters::size(const char* role, std::int64_t value, std::int64_t 
 }
 
 std::string Parameters::finish(Shader& shader, const DeviceLimits& limits) {
-  if (words_.empty()) size("unused", 0);  // GLSL has no empty block
   const auto bytes = static_cast<std::int64_t>(words_.size() * sizeof(std::uint32_t));
   ensure(bytes <= 16384, "a kernel's parameters fit the smallest uniform buffer");
   shader.parameters_in_buffer = bytes > limits.max_push_constant_bytes;

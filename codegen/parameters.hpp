@@ -20,12 +20,13 @@ class Parameters {
   /// agree by chance must not change the text.
   std::string size(const char* role, std::int64_t value, std::int64_t owner = 0);
 
+  /// Where the next new parameter goes.
+  [[nodiscard]] int next_word() const { return static_cast<int>(words_.size()); }
+
   /// Moves the values into the shader, whose descriptors are complete, and returns the block's declaration.
   std::string finish(Shader& shader, const DeviceLimits& limits);
 
  private:
-  [[nodiscard]] int next_word() const { return static_cast<int>(words_.size()); }
-
   std::vector<std::uint32_t> words_;
   std::vector<Shader::Patch> scalars_;
   std::vector<Shader::Patch> addresses_;

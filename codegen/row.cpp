@@ -67,9 +67,9 @@ class RowSkeleton {
   // Returns the first row of this invocation's team.
   Index place_team(std::int64_t slots) {
     const int teams = schedule_.group_size / schedule_.team;
+    emitter_->launch(ceil_div(slots, teams));
     Indexing& indexing = emitter_->indexing;
     if (teams == 1) {
-      emitter_->launch_exactly(slots);
       const bool is_subgroup = emitter_->limits->runs && schedule_.team == emitter_->limits->subgroup_size;
       // lavapipe divides some ninety times to find the local index.
       out().line("uint member = ", is_subgroup ? "gl_SubgroupInvocationID;" : "gl_LocalInvocationIndex;");
@@ -78,7 +78,6 @@ class RowSkeleton {
       return indexing.variable("group", loose(slots), rows_each(), Spread::Uniform);
     }
 
-    emitter_->launch(ceil_div(slots, teams));
     const std::string count = emitter_->parameters.size("count", slots);
     // Neighbouring invocations read neighbouring vectors. A spare team stays for the barriers, on the last
     // row.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -10,7 +9,7 @@
 
 namespace vkfuse::detail {
 
-/// A kernel as GLSL, with the arguments of its one dispatch. Sizes and scalars are arguments, so many kernels
+/// A kernel as GLSL, with its arguments. Sizes and scalars are arguments, so many kernels
 /// share one source, and the source alone decides the pipeline and its layout.
 struct Shader {
   /// Says that `parameters`, from `word` on, is filled in at each dispatch from item `source`.
@@ -31,7 +30,9 @@ struct Shader {
   std::vector<Patch> scalars;    ///< One word: half of the user's scalar number `source`.
   std::vector<Patch> addresses;  ///< Two words, low first: the device address of `Kernel::bindings[source]`.
 
-  std::array<std::uint32_t, 2> groups = {1, 1};
+  std::int64_t groups = 1;
+  std::int64_t dispatches = 1;  ///< They share the groups out evenly, in order.
+  int first_group = -1;         ///< The word of `parameters` that tells each dispatch where it starts.
 };
 
 Shader generate_shader(const Kernel& kernel, const DeviceLimits& limits);

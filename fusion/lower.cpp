@@ -262,7 +262,7 @@ class KernelBuilder {
     const bool product = kernel_.skeleton == Skeleton::Contract;
     const std::int64_t rows = product ? group_->extent : kernel_.rows;
     const std::int64_t elements = product ? rows * kernel_.span : group_->extent;
-    const std::int64_t reuse = product ? 16 : 1;
+    const std::int64_t reuse = product ? 32 : 1;
     const std::vector<Placement> placements = place(kernel_).instructions;
     std::vector<std::int64_t> bytes_read(kernel_.bindings.size());
     std::vector<std::int64_t> bytes_reached(kernel_.bindings.size());

@@ -75,7 +75,7 @@ void shape(Node& node, std::vector<Node>& nodes, const DeviceLimits& limits) {
   const Shape parts = {geometry.parts(), node.size()};
   if (geometry.parts() == 1) {
     node.geometry = geometry;
-  } else if (element_count(parts) <= limits.max_tensor_bytes / info(node.dtype).bytes) {
+  } else if (limits.fits(node.dtype, element_count(parts))) {
     node.operands = {add_helper(nodes, node, Op::MatMul, parts, node.operands)};
     nodes.back().geometry = geometry;
     node.op = Op::Sum;

@@ -33,7 +33,15 @@ class TaskChooser {
         epilogues_(find_epilogues(graph)) {}
 
   Tasks choose(std::span<const Result> results) {
-    for (const Result& result : results) states_[result.node].held = true;
+    for (const Result& result : results) {
+      states_[result.node].held = true;
+      // A drain can fall inside a composite. This leaves its intermediate pending, like any result without
+      // room.
+      if (node(result.node).kind == Node::Kind::Operation && stays_out_of_memory(result.node)) {
+        fail(ErrorCode::OutOfMemory, "out of memory: an operation that is still being recorded holds ",
+             describe(node(result.node)), ", which is larger than any buffer; try again");
+      }
+    }
     std::vector<bool> in_memory;
     for (int id = 0; id < std::ssize(states_); ++id) {
       in_memory.push_back(node(id).kind == Node::Kind::Input || must_be_task(id));
@@ -67,11 +75,17 @@ class TaskChooser {
 
   [[nodiscard]] const Node& node(int id) const { return graph_->nodes[id]; }
 
+  [[nodiscard]] bool stays_out_of_memory(int id) const {
+    return node(id).transient || !limits_->fits(node(id).dtype, node(id).size());
+  }
+
   [[nodiscard]] bool must_be_task(int id) const {
     const Node& each = node(id);
     if (each.kind == Node::Kind::Input) return false;
-    if (states_[id].held || each.stored || each.has_own_loops()) return true;
-    return !fusion_ && !each.transient && each.kind == Node::Kind::Operation && !each.is(OpClass::View) &&
+    if (states_[id].held || each.has_own_loops()) return true;
+    if (stays_out_of_memory(id)) return false;
+    if (each.stored) return true;
+    return !fusion_ && each.kind == Node::Kind::Operation && !each.is(OpClass::View) &&
            !each.is(OpClass::Join);
   }
 
@@ -131,7 +145,7 @@ class TaskChooser {
   }
 
   [[nodiscard]] bool recomputing_pays(int id) const {
-    if (node(id).is(OpClass::View) || node(id).transient)
+    if (node(id).is(OpClass::View) || stays_out_of_memory(id))
       return true;  // what lies under it decides for itself
     // Unrolled, it would keep its operand's task, or its reader, out of the kernel that a Row can share with
     // them.
@@ -163,11 +177,7 @@ class TaskChooser {
   // The limit that a task would pass if it recomputed this node. One binding is left for the task's result.
   [[nodiscard]] std::optional<CutReason> limit_reached(int id) const {
     const Node& each = node(id);
-    // Strides cost nothing, and a view may be larger than any buffer.
-    if (instruction_count(each) == 0 || each.transient ||
-        storage_bytes(each.dtype, each.size()) > limits_->max_tensor_bytes) {
-      return std::nullopt;
-    }
+    if (instruction_count(each) == 0 || stays_out_of_memory(id)) return std::nullopt;  // strides cost nothing
     const std::vector<Demand>& demands = states_[id].demands;
     for (const Demand& demand : demands) {
       const int copies = static_cast<int>(std::ranges::count(demands, demand.task, &Demand::task));

@@ -15,6 +15,10 @@ constexpr std::int64_t storage_bytes(DType dtype, std::int64_t elements) {
   return round_up(round_up(elements, 4) * info(dtype).bytes, kStorageGranule);
 }
 
+/// `DeviceLimits::max_work` of a CPU driver on two cores, and of a slow discrete GPU.
+inline constexpr std::int64_t kCpuWork = 4'000'000'000;
+inline constexpr std::int64_t kDiscreteGpuWork = 50'000'000'000;
+
 /// All that planning and code generation know about a device. The defaults are Vulkan's minimums.
 struct DeviceLimits {
   bool cpu = false;  ///< Use the schedules for CPU drivers, not those for GPUs.
@@ -26,7 +30,10 @@ struct DeviceLimits {
   int max_bindings = 4;  ///< Storage buffers in one kernel.
   int max_push_constant_bytes = 128;
   int max_group_size = 128;         ///< Invocations in a group, all along x.
-  std::int64_t max_groups = 65535;  ///< Groups on each axis of a dispatch.
+  std::int64_t max_groups = 65535;  ///< Groups in a dispatch, all along x.
+  /// The `Kernel::work` of about 100 ms, here on a slow integrated GPU. No dispatch or submission takes more,
+  /// since a driver resets a device that is busy for two seconds.
+  std::int64_t max_work = 10'000'000'000;
 
   bool device_addresses = false;
   /// Bytes past the end of any buffer that a kernel may read by address, as long as it ignores them.
@@ -47,6 +54,9 @@ struct DeviceLimits {
   /// It needs device addresses, 64-bit integers, one subgroup size, and a vector's slack for each lane.
   bool runs = false;
 
+  [[nodiscard]] constexpr bool fits(DType dtype, std::int64_t elements) const {
+    return elements * info(dtype).bytes <= max_tensor_bytes;
+  }
   [[nodiscard]] constexpr bool has(DType dtype) const {
     return info(dtype).bytes < 8 || (dtype == DType::Float64 ? float64 : int64);
   }

@@ -125,7 +125,7 @@ struct Schedule {
   std::array<bool, 2> deep{};  ///< Contract: for each operand, whether it is contiguous along the columns.
 };
 
-/// One dispatch's worth of work, with its true sizes. Code generation turns the sizes into arguments.
+/// One shader's worth of work, with its true sizes. Code generation turns the sizes into arguments.
 struct Kernel {
   Skeleton skeleton = Skeleton::Map;
   std::int64_t rows = 1;

@@ -119,7 +119,7 @@ enum class OpClass : std::uint8_t {
   /* Operands: one uint32, and uint32s of any shape. The greatest of them all. Zeros cost no access. */      \
   X(Witness,       "witness",        Update,      2, kUnsigned,          2)                                  \
   /* [..., M, K] by [..., K, N], where the leading axes broadcast. No type narrower than 32 bits. */         \
-  X(MatMul,        "matmul",         Contraction, 2, kNumeric,           2)                                  \
+  X(MatMul,        "matmul",         Contraction, 2, kNumeric,           1)                                  \
   /* Running totals along the middle axis, in order, which start afresh at each chunk. Attributes: the */    \
   /* `Op` (Add or Multiply), and a chunk's length. No type narrower than 32 bits. */                         \
   X(Scan,          "scan",           Routine,     1, kNumeric,           2)                                  \

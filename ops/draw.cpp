@@ -51,9 +51,7 @@ constexpr std::uint64_t scramble(std::uint64_t x) {
 }  // namespace
 
 Draw::Draw(const char* name, Runtime& runtime, const Shape& shape, DType dtype, random::Generator* generator)
-    : name_(name) {
-  const Tensor model = fill(name, runtime, shape, 0, dtype);
-  check_fits(name, runtime, Access::value(name, model));
+    : name_(name), wide_(name, runtime, dtype, shape) {
   positions_ = cast(name, iota(name, runtime, shape), DType::UInt32);
   const auto [seed, draws] =
       GeneratorAccess::advance(generator != nullptr ? *generator : random::default_generator());

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "runtime/value.hpp"
+#include "runtime/record.hpp"
 #include "vkfuse/random.hpp"
 
 namespace vkfuse::detail {
@@ -21,6 +21,7 @@ class Draw {
   static constexpr std::uint64_t kMostWords = 4;
 
   const char* name_;
+  WideIntermediates wide_;
   Tensor positions_;
   std::uint64_t first_key_ = 0;
   std::uint64_t words_ = 0;

@@ -37,6 +37,7 @@ Shape batch_of(const Shape& shape) {
 /// The `MatMul` primitive, with a result of shape `stacked` and type `dtype`. No operand is empty.
 Tensor multiply_matrices(const Composer& op, const Tensor& x1, const Tensor& x2, const Shape& stacked,
                          DType dtype) {
+  const WideIntermediates wide(op.name(), *Access::value(op.name(), x1).runtime, dtype, stacked);
   const Tensor left = op.widen(x1, dtype);
   const Tensor right = op.widen(x2, dtype);
   const Value& a = Access::value(op.name(), left);
@@ -159,6 +160,7 @@ Tensor vecdot(const Tensor& x1, const Tensor& x2, std::int64_t axis) {
   }
   // Broadcasting lines axes up from the last, so the two must be equally far from there.
   const std::size_t from_end = std::min(a.shape.size() - axis1, b.shape.size() - axis2);
+  const WideIntermediates wide(op.name(), *a.runtime, dtype, {});  // the reduction checks its own result
   const Tensor left = op.widen(moved_axis(op.name(), x1, axis1, a.shape.size() - from_end), dtype);
   const Tensor right = op.widen(moved_axis(op.name(), x2, axis2, b.shape.size() - from_end), dtype);
   const Tensor products = op.multiply(left, right);

@@ -18,6 +18,7 @@ namespace {
 /// `compute(values)` for the values of `x` in at least 32 bits, rounded to the floating-point type `dtype`.
 template <class Compute>
 Tensor in_floats(const Composer& op, const Tensor& x, DType dtype, Compute compute) {
+  const WideIntermediates wide(op.name(), *Access::value(op.name(), x).runtime, dtype, x.shape());
   return op.cast(x.size() == 0 ? x : compute(op.cast(x, accumulator_type(dtype))), dtype);
 }
 

@@ -77,6 +77,7 @@ Tensor real_range(const Composer& op, const Tensor& index, double start, double 
 Tensor arange(Scalar start, Scalar stop, Scalar step, const CreationOptions& options) {
   const Composer op("arange");
   const auto [dtype, count] = check_range(start, stop, step, options);
+  const WideIntermediates wide(op.name(), Access::runtime(options.device), dtype, {count});
   const Tensor index = iota(op.name(), Access::runtime(options.device), {count});
   if (is_kind(dtype, kFloat)) return real_range(op, index, to_double(start), to_double(step), dtype);
   // Every value fits the type, so whatever wraps on the way there wraps back.
@@ -90,6 +91,7 @@ Tensor arange(Scalar start, Scalar stop, const CreationOptions& options) {
 
 Tensor arange(Scalar stop, const CreationOptions& options) {
   const Range range = check_range(0, stop, 1, options);
+  const WideIntermediates wide("arange", Access::runtime(options.device), range.dtype, {range.count});
   return cast("arange", iota("arange", Access::runtime(options.device), {range.count}), range.dtype);
 }
 
@@ -97,6 +99,7 @@ Tensor linspace(double start, double stop, std::int64_t num, const LinspaceOptio
   const Composer op("linspace");
   const DType dtype = options.dtype.value_or(kDefaultFloat);
   require_kind(op.name(), dtype, kFloat);
+  const WideIntermediates wide(op.name(), Access::runtime(options.device), dtype, {num});
   const Tensor index = iota(op.name(), Access::runtime(options.device), {num});
   const std::int64_t steps = options.endpoint ? num - 1 : num;
   // A single step is never taken, and its length might overflow the type. So might the whole distance.

@@ -4,7 +4,7 @@
 
 #include "ir/op.hpp"
 #include "ops/axes.hpp"
-#include "runtime/value.hpp"
+#include "runtime/record.hpp"
 #include "vkfuse/scalar.hpp"
 #include "vkfuse/statistics.hpp"
 
@@ -16,6 +16,10 @@ class Reduction {
   Reduction(const char* name, const Tensor& x, const Axes& axes, const ReduceOptions& options);
 
   [[nodiscard]] const Value& input() const { return *input_; }
+  /// Lets the operand be widened past the largest buffer, for a result of type `dtype`.
+  [[nodiscard]] WideIntermediates allow_widening(DType dtype) const {
+    return {name_, *input_->runtime, dtype, shape_};
+  }
   /// The elements that go into each of the result's.
   [[nodiscard]] std::int64_t count() const { return count_; }
 

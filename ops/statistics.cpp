@@ -17,6 +17,7 @@ Tensor accumulate(const char* name, Op op, const Tensor& x, const Axes& axes, co
   const DType dtype = options.dtype.value_or(sum_type(reduce.input().dtype));
   require_kind(name, dtype, kNumeric);
   if (reduce.count() == 0) return reduce.constant(op == Op::Sum ? 0 : 1, dtype);
+  const WideIntermediates wide = reduce.allow_widening(dtype);
   return cast(name, reduce(op, Composer(name).widen(x, dtype)), dtype);
 }
 
@@ -43,6 +44,7 @@ Tensor variance(const Composer& op, const Tensor& x, const Axes& axes, const Var
   const DType dtype = floating_type(x.dtype());
   if (reduce.count() == 0) return reduce.constant(nan, accumulator_type(dtype));
   const auto count = static_cast<double>(reduce.count());
+  const WideIntermediates wide = reduce.allow_widening(accumulator_type(dtype));
   const Tensor values = op.widen(x, dtype);
   const Tensor deviation =
       op.subtract(values, Reduction(op.name(), x, axes, {.keepdims = true}).mean(values));
@@ -89,6 +91,7 @@ Tensor mean(const Tensor& x, const Axes& axes, const ReduceOptions& options) {
   const Reduction reduce(op.name(), x, axes, options);
   const DType dtype = floating_type(reduce.input().dtype);
   if (reduce.count() == 0) return reduce.constant(nan, dtype);
+  const WideIntermediates wide = reduce.allow_widening(dtype);
   return op.cast(reduce.mean(op.widen(x, dtype)), dtype);
 }
 

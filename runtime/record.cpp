@@ -50,6 +50,20 @@ inline ValueType checked_type(const char* name, DType dtype, const Shape& shape)
        "; work on it in parts");
 }
 
+thread_local int wide_scopes = 0;
+
+[[gnu::noinline]] void check_oversize(const char* name, const Runtime& runtime, Op op, const ValueType& type,
+                                      std::span<const Argument> arguments) {
+  // All that it reads must be bound at once, since nothing of it can be stored to make room.
+  constexpr int kAmpleBindings = 16;
+  const auto tensors = std::ranges::count_if(arguments, [](const Argument& x) { return x.value != nullptr; });
+  const OpClass kind = info(op).op_class;
+  const bool fuses = kind == OpClass::Elementwise || kind == OpClass::Generator || kind == OpClass::View;
+  if (wide_scopes == 0 || !fuses || (tensors > 1 && runtime.limits().max_bindings < kAmpleBindings)) {
+    fail_size(name, runtime, type);
+  }
+}
+
 [[noreturn, gnu::noinline]] void fail_type(const char* name, const Runtime& runtime, DType dtype) {
   fail(ErrorCode::Unsupported, name, ": '", runtime.backend().info().name, "' has no ", dtype,
        "; use a 32-bit type, or another device");
@@ -178,8 +192,17 @@ Value* Stream::adopt(const ValueType& type, Storage* storage) {
 }
 
 void check_fits(const char* name, const Runtime& runtime, const ValueType& type) {
-  if (type.size * info(type.dtype).bytes > runtime.limits().max_tensor_bytes) fail_size(name, runtime, type);
+  if (!runtime.limits().fits(type.dtype, type.size)) fail_size(name, runtime, type);
 }
+
+WideIntermediates::WideIntermediates(const char* name, const Runtime& runtime, DType dtype,
+                                     const Shape& shape) {
+  check_type(name, runtime, dtype);
+  check_fits(name, runtime, checked_type(name, dtype, shape));
+  ++wide_scopes;
+}
+
+WideIntermediates::~WideIntermediates() { --wide_scopes; }
 
 [[gnu::flatten]] Tensor record(const char* name, Runtime& runtime, Op op, DType dtype, const Shape& shape,
                                std::span<const Argument> arguments,
@@ -189,7 +212,10 @@ void check_fits(const char* name, const Runtime& runtime, const ValueType& type)
   // A view needs no memory, but for a reshape that strides cannot express.
   const bool view = info(op).op_class == OpClass::View;
   type.uniform = view && (arguments[0].value == nullptr || arguments[0].value->uniform);
-  if (!view || (op == Op::Reshape && !type.uniform)) check_fits(name, runtime, type);
+  if ((!view || (op == Op::Reshape && !type.uniform)) && !runtime.limits().fits(dtype, type.size))
+      [[unlikely]] {
+    check_oversize(name, runtime, op, type, arguments);
+  }
 
   Stream& stream = runtime.streams().current();
   bool checked = false;

@@ -35,4 +35,16 @@ Tensor upload(const char* name, Runtime& runtime, DType dtype, const Shape& shap
 /// Throws, naming `name`, if a dense tensor of this type is larger than the device's largest buffer.
 void check_fits(const char* name, const Runtime& runtime, const ValueType& type);
 
+/// While one lives, this thread may record values that are larger than any buffer, as long as they need no
+/// loops of their own: a composite's operands in a wider type, say. The planner never stores them, so they
+/// must be dropped.
+class WideIntermediates {
+ public:
+  /// Checks that the composite's result fits, which `record` then no longer does.
+  WideIntermediates(const char* name, const Runtime& runtime, DType dtype, const Shape& shape);
+  WideIntermediates(const WideIntermediates&) = delete;
+  WideIntermediates& operator=(const WideIntermediates&) = delete;
+  ~WideIntermediates();
+};
+
 }  // namespace vkfuse::detail

@@ -13,6 +13,7 @@ DeviceLimits limits_for(Emulate emulate) {
   if (emulate == Emulate::Minimal) return {};
   DeviceLimits limits;
   limits.cpu = emulate == Emulate::None;
+  if (limits.cpu) limits.max_work = kCpuWork;
   limits.max_tensor_bytes = std::int64_t{2} << 30;
   limits.max_bindings = 30;
   limits.max_push_constant_bytes = 256;
@@ -61,7 +62,12 @@ class NullBackend final : public Backend {
 
   void run(const Executable& executable, std::span<Storage* const> /*buffers*/,
            std::span<const ScalarBits> /*scalars*/) override {
-    dispatches_.fetch_add(executable.plan.kernels.size(), std::memory_order_relaxed);
+    // With no shader there are no groups to count, so only long kernels are split here.
+    std::uint64_t count = 0;
+    for (const Kernel& kernel : executable.plan.kernels) {
+      count += kernel.work <= limits_.max_work ? 1 : ceil_div(kernel.work, limits_.max_work);
+    }
+    dispatches_.fetch_add(count, std::memory_order_relaxed);
   }
 
   void submit() override {}

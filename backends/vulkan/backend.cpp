@@ -49,7 +49,9 @@ void verify(const Step& step, const DeviceLimits& limits) {
     ensure(limits.device_addresses, "addresses are used only where the device has them");
     ensure(fits(patch.word, 2) && is_binding(patch.source), "an address is a parameter, and names a binding");
   }
-  ensure(std::ranges::max(shader.groups) <= limits.max_groups, "a dispatch's groups fit the device");
+  ensure(ceil_div(shader.groups, shader.dispatches) <= limits.max_groups,
+         "a dispatch's groups fit the device");
+  ensure(shader.dispatches == 1 || fits(shader.first_group, 1), "a split kernel is told where to start");
 }
 
 class VulkanBackend final : public Backend {

@@ -33,7 +33,7 @@ class LogicalDevice;
 /// The second half of `open`, for a caller that sets up the device itself. Ignores `name` and `emulate`.
 std::unique_ptr<Backend> make_backend(std::unique_ptr<LogicalDevice> device, const Options& options);
 
-/// One dispatch, whether generated from a `Kernel` or written by hand.
+/// One kernel, whether generated from a `Kernel` or written by hand.
 struct Step {
   Shader shader;
   /// `Binding::buffer` indexes the storages given to `Backend::run`. Barriers follow `read` and `written`.

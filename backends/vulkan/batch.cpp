@@ -112,7 +112,7 @@ void Batch::encode_dispatch(const Command& command, std::span<const VkDescriptor
                           static_cast<std::uint32_t>(words.size_bytes()), words.data());
   }
   if (!writes_.empty()) bind_descriptors(pipeline);
-  vk.vkCmdDispatch(commands_, command.groups[0], command.groups[1], 1);
+  vk.vkCmdDispatch(commands_, command.groups, 1, 1);
 }
 
 // Push descriptors would be a second path, and on lavapipe they cost more than a pool.

@@ -1,6 +1,7 @@
 #include "backends/vulkan/command_list.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "ir/diagnostics.hpp"
@@ -47,21 +48,27 @@ void check_arguments(const Step& step, std::span<Storage* const> buffers,
 
 void CommandList::dispatch(std::span<const CompiledStep> steps, std::span<Storage* const> buffers,
                            std::span<const ScalarBits> scalars) {
+  std::size_t dispatches = 0;
   std::size_t regions = 0;
   std::size_t words = 0;
   for (const CompiledStep& step : steps) {
     check_arguments(step, buffers, scalars);
-    regions += step.shader.descriptors.size();
-    words += step.shader.parameters.size();
+    const auto count = static_cast<std::size_t>(step.shader.dispatches);
+    dispatches += count;
+    regions += count * step.shader.descriptors.size();
+    words += count * step.shader.parameters.size();
     accesses_.reserve(step.bindings.size());
   }
-  reserve_more(commands_, steps.size());
+  reserve_more(commands_, dispatches);
   reserve_more(regions_, regions);
   reserve_more(words_, words);
 
   // Nothing below can fail.
-  for (const CompiledStep& step : steps) append(step, buffers, scalars);
-  dispatches_ += steps.size();
+  for (const CompiledStep& step : steps) {
+    for (std::int64_t dispatch = 0; dispatch < step.shader.dispatches; ++dispatch)
+      append(step, dispatch, buffers, scalars);
+  }
+  dispatches_ += dispatches;
 }
 
 void CommandList::copy(const Region& source, const Region& target) {
@@ -73,7 +80,7 @@ void CommandList::copy(const Region& source, const Region& target) {
   append({.regions = 2, .work = source.size}, std::array{access(source, false), access(target, true)});
 }
 
-void CommandList::append(const CompiledStep& step, std::span<Storage* const> buffers,
+void CommandList::append(const CompiledStep& step, std::int64_t dispatch, std::span<Storage* const> buffers,
                          std::span<const ScalarBits> scalars) {
   const Shader& shader = step.shader;
   const auto range_of = [&](const Binding& binding) -> Range& {
@@ -95,6 +102,10 @@ void CommandList::append(const CompiledStep& step, std::span<Storage* const> buf
     words[at(patch.word) + 1] = static_cast<std::uint32_t>(address >> 32U);
   }
 
+  const std::int64_t first = shader.groups * dispatch / shader.dispatches;
+  const std::int64_t groups = (shader.groups * (dispatch + 1) / shader.dispatches) - first;
+  if (dispatch != 0) words[at(shader.first_group)] = static_cast<std::uint32_t>(first);
+
   accesses_.clear();
   for (const Binding& binding : step.bindings) {
     Range& range = range_of(binding);
@@ -105,8 +116,8 @@ void CommandList::append(const CompiledStep& step, std::span<Storage* const> buf
   append({.pipeline = step.pipeline,
           .regions = shader.descriptors.size(),
           .words = words.size(),
-          .groups = shader.groups,
-          .work = step.work},
+          .groups = static_cast<std::uint32_t>(groups),
+          .work = step.work / shader.dispatches},
          accesses_);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -24,7 +23,7 @@ struct Command {
   std::shared_ptr<const Pipeline> pipeline{};  ///< Null for a copy.
   std::size_t regions = 0;                     ///< Its descriptors, or the source and target of a copy.
   std::size_t words = 0;                       ///< Its parameters.
-  std::array<std::uint32_t, 2> groups{};
+  std::uint32_t groups = 0;
   std::int64_t work = 0;
   bool barrier_before = false;
 };
@@ -70,7 +69,7 @@ class CommandList {
   [[nodiscard]] std::uint64_t barriers() const { return barriers_; }
 
  private:
-  void append(const CompiledStep& step, std::span<Storage* const> buffers,
+  void append(const CompiledStep& step, std::int64_t dispatch, std::span<Storage* const> buffers,
               std::span<const ScalarBits> scalars);
   void append(Command command, std::span<const Access> accesses);
 

@@ -87,6 +87,8 @@ Capabilities capabilities(const Report& report) {
 
   DeviceLimits& limits = result.limits;
   limits.cpu = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  if (limits.cpu) limits.max_work = kCpuWork;
+  if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) limits.max_work = kDiscreteGpuWork;
   limits.device_addresses = report.features12.bufferDeviceAddress == VK_TRUE;
   limits.readable_slack = limits.device_addresses ? static_cast<int>(kAlignment) : 0;
   const std::int64_t largest = static_cast<std::int64_t>(buffer_bytes) - kHeadroom - limits.readable_slack;
@@ -101,7 +103,7 @@ Capabilities capabilities(const Report& report) {
       static_cast<int>(std::min(offered.maxPushConstantsSize, kMaxPushConstantBytes));
   limits.max_group_size =
       static_cast<int>(std::min(offered.maxComputeWorkGroupInvocations, offered.maxComputeWorkGroupSize[0]));
-  limits.max_groups = std::min(offered.maxComputeWorkGroupCount[0], offered.maxComputeWorkGroupCount[1]);
+  limits.max_groups = offered.maxComputeWorkGroupCount[0];
   limits.subgroup_size = smallest_subgroup(report);
   limits.ieee_divide_sqrt = report.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   limits.int64 = report.features.features.shaderInt64 == VK_TRUE;

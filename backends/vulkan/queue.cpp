@@ -24,7 +24,7 @@ Owned<VkSemaphore> make_timeline(LogicalDevice& device) {
 Queue::Queue(LogicalDevice& device)
     : device_(device),
       limits_{.commands = kCommandsInBatch,
-              .work = device.capabilities().limits.cpu ? kCpuBatchWork : kGpuBatchWork,
+              .work = device.capabilities().limits.max_work,
               .parameter_bytes = kMaxParameterBytes},
       parameters_(
           make_buffer(device, kMaxParameterBytes * std::int64_t{kBatchesInFlight}, MemoryUse::Upload)),

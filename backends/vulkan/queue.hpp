@@ -20,9 +20,6 @@ class Queue {
   static constexpr std::size_t kBatchesInFlight = 8;
   /// Few enough that the device starts while the host still records.
   static constexpr std::size_t kCommandsInBatch = 128;
-  /// The work of about 100 ms: on a CPU driver, and on a slow integrated GPU.
-  static constexpr std::int64_t kCpuBatchWork = 1'000'000'000;
-  static constexpr std::int64_t kGpuBatchWork = 10'000'000'000;
   /// The least uniform range that a device may have.
   static constexpr std::int64_t kMaxParameterBytes = 16384;
 

@@ -15,7 +15,7 @@ TEST_CASE("more groups than one axis of a dispatch takes", "[runtime]") {
   CHECK(std::ranges::count(sevens, 7) == kCount);
 
   const Tensor rows = sum(reshape(slice(ones, {{0, 70001 * 512}}), {70001, 512}), {1});
-  CHECK(std::ranges::count(rows.to_vector<std::int32_t>(), 512) == 70001);
+  CHECK(std::ranges::count(rows.to_vector<std::uint32_t>(), 512) == 70001);
 }
 
 TEST_CASE("a tensor larger than the smallest binding", "[runtime]") {

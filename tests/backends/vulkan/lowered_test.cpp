@@ -39,8 +39,14 @@ TEST_CASE("right with groups of at most 128 invocations", "[lowered]") {
   check_with([](Capabilities& c) { c.limits.max_group_size = 128; });
 }
 
-TEST_CASE("right with at most 23 groups on an axis", "[lowered]") {
+TEST_CASE("right with at most 23 groups in a dispatch", "[lowered]") {
   check_with([](Capabilities& c) { c.limits.max_groups = 23; });
+}
+
+TEST_CASE("right with every kernel split for its time", "[lowered]") {
+  const Device device = lowered_device([](Capabilities& c) { c.limits.max_work = 20000; });
+  check_against_reference(every_skeleton, {}, device);
+  CHECK(device.stats().dispatches > 2 * device.stats().kernels);
 }
 
 TEST_CASE("right with some tensors larger than a binding", "[lowered]") {

@@ -44,7 +44,7 @@ TEST_CASE("dispatches are batched until there are many", "[vulkan]") {
 TEST_CASE("a long plan is cut into submissions by its estimated work", "[vulkan]") {
   const Counter rig(EVERY_EMULATION);
   Step step = add_step(64);
-  step.work = (rig.backend->limits().cpu ? Queue::kCpuBatchWork : Queue::kGpuBatchWork) * 2 / 5;
+  step.work = rig.backend->limits().max_work * 2 / 5;
   rig.count(std::vector(40, step));
   CHECK(rig.submits() == 20);
   CHECK(rig.read(rig.value) == ramp(64, 40));

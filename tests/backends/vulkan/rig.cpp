@@ -62,7 +62,7 @@ void main() {
   step.shader.parameters = {static_cast<std::uint32_t>(count), 0};
   step.shader.parameters_in_buffer = parameters_in_buffer;
   step.shader.scalars = {{.word = 1, .source = 0}};
-  step.shader.groups = {static_cast<std::uint32_t>((count + 63) / 64), 1};
+  step.shader.groups = static_cast<std::int64_t>((count + 63) / 64);
   step.bindings = {{.buffer = 0, .bytes = 4 * count, .read = true},
                    {.buffer = 1, .bytes = 4 * count, .written = true}};
   return step;

@@ -222,7 +222,7 @@ TEST_CASE("a write past the end of an output is reported", "[vulkan][strict]") {
   CHECK(findings.take().empty());
 
   step.shader.parameters[0] += 1;
-  step.shader.groups[0] += 1;
+  step.shader.groups += 1;
   rig.run(*rig.prepare({step}), a, b, 1);
   rig.backend->wait();
   CHECK_THAT(findings.take(), ContainsSubstring(cat("wrote byte ", range_of(b).offset + (4 * count), ",")));

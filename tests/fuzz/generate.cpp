@@ -40,9 +40,7 @@ int step(Builder& b, int x) {
 }
 
 int feature(Builder& b, std::uint64_t seed, int x) {
-  const std::uint64_t count = patterns().size();
-  if (seed < count) return patterns()[seed](b, x);
-  if (seed % kPatternPeriod == 0) return patterns()[seed / kPatternPeriod % count](b, x);
+  if (seed % kPatternPeriod == 0) return patterns()[seed / kPatternPeriod % patterns().size()](b, x);
   const std::uint64_t turn = seed - (seed / kPatternPeriod);
   const auto& [name, operation] =
       *std::next(operations().begin(), static_cast<std::ptrdiff_t>(turn % operations().size()));
@@ -57,6 +55,11 @@ int feature(Builder& b, std::uint64_t seed, int x) {
 Program generate(std::uint64_t seed, const std::vector<DType>& types) {
   Builder b(seed, types);
   int x = fresh(b);
+  // Alone, so that no later step can make them dead.
+  if (seed < patterns().size()) {
+    patterns()[seed](b, x);
+    return b.finish();
+  }
   const std::int64_t steps = b.random.pick({1, 2, 2, 2, 3, 3, 4, 6});
   const std::int64_t feature_at = b.random.integer(0, steps);
   for (std::int64_t i = 0; i <= steps; ++i) {

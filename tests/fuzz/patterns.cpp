@@ -90,6 +90,22 @@ int depends(Builder& b, int /*x*/) {
   return combine(b, combine(b, centred, reduce(b, centred, {0})), costly);
 }
 
+/// A costly value whose reader also needs its running sums.
+int around_scan(Builder& b, int /*x*/) {
+  const int costly = costly_matrix(b);
+  return combine(
+      b, costly,
+      b.emit(costly,
+             {.operation = "cumulative_sum", .operands = {result(costly)}, .keywords = {{"axis", 0}}}));
+}
+
+/// A product of a costly value.
+int costly_product(Builder& b, int /*x*/) {
+  const int costly = costly_matrix(b);
+  const int other = b.input({b.length(costly, 1), b.random.integer(5, 40)}, b.dtype(costly));
+  return b.emit(costly, {.operation = "matmul", .operands = {result(costly), result(other)}});
+}
+
 /// Each row meets the reduction of another row.
 int foreign_rows(Builder& b, int /*x*/) {
   const int matrix = costly_matrix(b);
@@ -121,10 +137,10 @@ int many_inputs(Builder& b, int x) {
 
 /// Few rows, long enough to be split.
 int long_reduction(Builder& b, int /*x*/) {
-  const std::int64_t any_length = b.random.integer(20'000, 33'000);
+  const std::int64_t any_length = b.random.integer(70'000, 100'000);
   const std::int64_t length = b.random.chance(0.5) ? any_length / 4 * 4 : any_length;
   const auto [shape, axes] = b.random.pick<std::pair<Shape, Numbers>>(
-      {{{3 * length}, {0}}, {{3, length}, {1}}, {{length, 3}, {0}}, {{length / 100, 2, 150}, {0, 2}}});
+      {{{length}, {0}}, {{2, length}, {1}}, {{length / 2, 3}, {0}}, {{length / 150, 2, 150}, {0, 2}}});
   const int x = b.input(shape, b.any_type());
   const int reduced = reduce(b, x, axes);
   return b.random.chance(0.5) ? combine(b, x, reduced) : reduced;
@@ -185,10 +201,11 @@ int layer(Builder& b, int /*x*/) {
 
 std::span<const Pattern> patterns() {
   // Those that cost least to compile and run, and find most, have several turns.
-  static constexpr std::array<Pattern, 26> kPatterns = {
-      views,   normalise,   rebind,         updates,   layer,   stencil, crossed, depends, foreign_rows,
-      chain,   many_inputs, long_reduction, long_line, large,   views,   updates, layer,   views,
-      updates, layer,       rebind,         normalise, updates, algebra, algebra, algebra};
+  static constexpr std::array<Pattern, 28> kPatterns = {
+      views,     normalise,    rebind,  updates,     layer,          stencil,     crossed,
+      depends,   foreign_rows, chain,   many_inputs, long_reduction, long_line,   large,
+      views,     updates,      layer,   views,       updates,        layer,       rebind,
+      normalise, updates,      algebra, algebra,     algebra,        around_scan, costly_product};
   return kPatterns;
 }
 

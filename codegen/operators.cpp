@@ -90,6 +90,7 @@ std::string cast(Writer& out, DType to, const Lanes& x) {
     if (!is_signed(to)) return cat("min(", saturated, ", ", all_ones(to), "u)");
     return cat("clamp(", saturated, ", -", top_bit(to), ", ", top_bit(to) - 1, ")");
   }
+  if (x.dtype == uint32 && to == float32) return convert("f32");
   const bool resized = is_float(x.dtype) && is_64(x.dtype) != is_64(to);
   if (resized && info(to).bytes >= 4) return convert(suffix(to));
   // On the way to a 16-bit float, rounding to odd keeps the second rounding right.

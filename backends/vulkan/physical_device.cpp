@@ -105,11 +105,12 @@ Capabilities capabilities(const Report& report) {
       static_cast<int>(std::min(offered.maxComputeWorkGroupInvocations, offered.maxComputeWorkGroupSize[0]));
   limits.max_groups = offered.maxComputeWorkGroupCount[0];
   limits.subgroup_size = smallest_subgroup(report);
-  limits.ieee_divide_sqrt = report.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
-  limits.int64 = report.features.features.shaderInt64 == VK_TRUE;
+  const bool lavapipe = report.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+  limits.ieee_divide_sqrt = lavapipe;
+  // With 16 lanes (LP_NATIVE_VECTOR_WIDTH=512), lavapipe 26 overruns its stack on compiling `packUint2x32`.
+  limits.int64 = report.features.features.shaderInt64 == VK_TRUE && !(lavapipe && limits.subgroup_size > 8);
   limits.float64 = limits.int64 && report.features.features.shaderFloat64 == VK_TRUE;
-  limits.runs = report.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
-                VK_API_VERSION_MAJOR(properties.driverVersion) >= 26 && limits.int64 &&
+  limits.runs = lavapipe && VK_API_VERSION_MAJOR(properties.driverVersion) >= 26 && limits.int64 &&
                 limits.subgroup_size > 1 && limits.readable_slack >= limits.subgroup_size * kStorageGranule;
   limits.preserves_nan_float32 = report.v12.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
   limits.preserves_nan_float64 =

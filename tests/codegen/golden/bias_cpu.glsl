@@ -14,14 +14,15 @@ layout(push_constant) uniform Parameters {
   uvec2 in0;
   uvec2 in1;
   uvec2 out2;
-  uint count6;
-  uint last_run7;
+  uint first_group6;
+  uint count7;
+  uint last_run8;
   uint scalar0;
   uint scalar1;
-  uint magic10;
-  uint shift11;
-  uint divisor12;
-  uint stride13;
+  uint magic11;
+  uint shift12;
+  uint divisor13;
+  uint stride14;
 };
 
 layout(buffer_reference, buffer_reference_align = 8) buffer Pairs { uint64_t at[]; };
@@ -42,10 +43,10 @@ uint pack_bytes(uvec4 v) { return v.x | v.y << 8u | v.z << 16u | v.w << 24u; }
 layout(buffer_reference, buffer_reference_align = 4) buffer Words { uint at[]; };
 
 void main() {
-  uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+  uint group = first_group6 + gl_WorkGroupID.x;
   uint run = group * 32u + gl_SubgroupID;
-  if (run * 8u + gl_SubgroupInvocationID < count6) {
-    run = min(run, last_run7);
+  if (run * 8u + gl_SubgroupInvocationID < count7) {
+    run = min(run, last_run8);
     precise float v0 = uintBitsToFloat(scalar0);
     uint i1 = run * 16u;
     uvec2 w2 = unpackUint2x32(own_of_Pairs(Pairs(packUint2x32(in0) + uint64_t(i1) * 8u), 2u));
@@ -55,9 +56,9 @@ void main() {
     precise float v6 = uintBitsToFloat(scalar1);
     precise vec4 v7 = v5 * vec4(v6);
     uint i8 = run * 8u + gl_SubgroupInvocationID;
-    uint i9 = quotient(i8, magic10, shift11);
-    uint i10 = i8 - i9 * divisor12;
-    uint i11 = i10 * stride13;
+    uint i9 = quotient(i8, magic11, shift12);
+    uint i10 = i8 - i9 * divisor13;
+    uint i11 = i10 * stride14;
     uvec2 w12 = unpackUint2x32(Pairs(in1).at[i11]);
     uint i13 = i11 + 1u;
     uvec2 w14 = unpackUint2x32(Pairs(in1).at[i13]);

@@ -5,12 +5,13 @@ layout(local_size_x = 256) in;
 spirv_execution_mode(capabilities = [4466], 4461, 32);  // SignedZeroInfNanPreserve
 
 layout(push_constant) uniform Parameters {
-  uint count0;
+  uint first_group0;
+  uint count1;
   uint scalar0;
   uint scalar1;
-  uint magic3;
-  uint shift4;
-  uint divisor5;
+  uint magic4;
+  uint shift5;
+  uint divisor6;
 };
 
 layout(binding = 0) readonly buffer Vectors0 { uvec4 in0_uvec4[]; };
@@ -24,16 +25,16 @@ uint pack_bytes(uvec4 v) { return v.x | v.y << 8u | v.z << 16u | v.w << 24u; }
 layout(binding = 2) buffer Words2 { uint out2_uint[]; };
 
 void main() {
-  uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+  uint group = first_group0 + gl_WorkGroupID.x;
   uint item = group * 256u + gl_LocalInvocationIndex;
-  if (item < count0) {
+  if (item < count1) {
     precise float v0 = uintBitsToFloat(scalar0);
     uvec4 w1 = in0_uvec4[item];
     precise vec4 v2 = uintBitsToFloat(w1);
     precise float v3 = uintBitsToFloat(scalar1);
     precise vec4 v4 = v2 * vec4(v3);
-    uint i5 = quotient(item, magic3, shift4);
-    uint i6 = item - i5 * divisor5;
+    uint i5 = quotient(item, magic4, shift5);
+    uint i6 = item - i5 * divisor6;
     uvec4 w7 = in1_uvec4[i6];
     precise vec4 v8 = uintBitsToFloat(w7);
     precise vec4 v9 = v4 + v8;

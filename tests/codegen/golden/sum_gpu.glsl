@@ -6,10 +6,11 @@ layout(local_size_x = 256) in;
 spirv_execution_mode(capabilities = [4466], 4461, 32);  // SignedZeroInfNanPreserve
 
 layout(push_constant) uniform Parameters {
-  uint zero0;
-  uint vectors1;
-  uint bound2;
-  uint last3;
+  uint first_group0;
+  uint zero1;
+  uint vectors2;
+  uint bound3;
+  uint last4;
 };
 
 layout(binding = 0) readonly buffer Vectors0 { uvec4 in0_uvec4[]; };
@@ -17,11 +18,11 @@ shared float exchange_float[256];
 layout(binding = 1) buffer Words1 { uint out1_uint[]; };
 
 void main() {
-  uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+  uint group = first_group0 + gl_WorkGroupID.x;
   uint member = gl_LocalInvocationIndex;
-  precise vec4 running0 = vec4(uintBitsToFloat(zero0));
-  precise vec4 total1 = vec4(uintBitsToFloat(zero0));
-  precise vec4 error2 = vec4(uintBitsToFloat(zero0));
+  precise vec4 running0 = vec4(uintBitsToFloat(uint(zero1)));
+  precise vec4 total1 = vec4(uintBitsToFloat(uint(zero1)));
+  precise vec4 error2 = vec4(uintBitsToFloat(uint(zero1)));
   uint next3 = 0u;
   do {
     do {
@@ -30,12 +31,12 @@ void main() {
       uint i5 = i4 + 1u;
       uint i6 = i4 + 2u;
       uint i7 = i4 + 3u;
-      uvec4 v8 = uvec4(lessThan(uvec4(i4, i5, i6, i7), uvec4(bound2)));
+      uvec4 v8 = uvec4(lessThan(uvec4(i4, i5, i6, i7), uvec4(bound3)));
       uint i9 = member + j * 256u;
-      uint i10 = min(i9, last3);
+      uint i10 = min(i9, last4);
       uvec4 w11 = in0_uvec4[i10];
       precise vec4 v12 = uintBitsToFloat(w11);
-      precise vec4 v13 = mix(vec4(uintBitsToFloat(zero0)), v12, bvec4(v8));
+      precise vec4 v13 = mix(vec4(uintBitsToFloat(uint(zero1))), v12, bvec4(v8));
       precise vec4 v14 = running0 + v13;
       running0 = v14;
     } while (next3 % 16u != 0u);
@@ -47,8 +48,8 @@ void main() {
     precise vec4 v20 = v18 + v19;
     error2 += v20;
     total1 = v15;
-    running0 = vec4(uintBitsToFloat(zero0));
-  } while (next3 < vectors1);
+    running0 = vec4(uintBitsToFloat(uint(zero1)));
+  } while (next3 < vectors2);
   precise vec4 v21 = uintBitsToFloat(floatBitsToUint(error2) & 0x7FFFFFFFu);
   uvec4 v22 = uvec4(lessThan(v21, vec4(uintBitsToFloat(0x7F800000u))));
   precise vec4 v23 = total1 + error2;

@@ -55,12 +55,28 @@ Lanes VectorBody::value(int id) {
     case Instruction::Kind::Apply: {
       std::vector<Lanes> operands;
       for (const int operand : instruction.operands) operands.push_back(value(operand));
+      if (instruction.op == Op::Cast || instruction.op == Op::Bitcast)
+        hide_constant(instruction, operands[0]);
       result = apply(out, instruction.op, instruction.dtype, operands);
       break;
     }
     case Instruction::Kind::Reduce: ensure(false, "a skeleton defines each reduction before its use");
   }
   return values_[id].emplace(name(out, result));
+}
+
+// A driver can work out an integer, such as `i ^ i`. With the float zero that this then becomes, lavapipe
+// divides and multiplies by the algebra of reals. So a computed integer first meets a zero that only we know
+// of.
+void VectorBody::hide_constant(const Instruction& cast, Lanes& operand) {
+  const Instruction::Kind source = emitter_->kernel->instructions[cast.operands[0]].kind;
+  if (info(cast.dtype).kind != kFloat || info(operand.dtype).kind == kFloat ||
+      source == Instruction::Kind::Load || source == Instruction::Kind::Scalar) {
+    return;
+  }
+  const Lanes zero{cat(glsl_type(operand.dtype, false), "(", emitter_->parameters.size("zero", 0), ")"),
+                   operand.dtype};
+  operand = apply(emitter_->out, Op::BitwiseOr, operand.dtype, {operand, zero});
 }
 
 VectorBody::Indices VectorBody::at_points(Index index) {

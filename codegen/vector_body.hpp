@@ -50,6 +50,7 @@ class VectorBody {
   };
   using Slots = std::array<std::optional<Slot>, kLanes>;
 
+  void hide_constant(const Instruction& cast, Lanes& operand);
   Indices at_points(Index index);
   Slots slots(const Indices& elements, int width);
   static bool fill_packs(const Slots& slots, int width);

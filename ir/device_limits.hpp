@@ -16,7 +16,7 @@ constexpr std::int64_t storage_bytes(DType dtype, std::int64_t elements) {
 }
 
 /// `DeviceLimits::max_work` of a CPU driver on two cores, and of a slow discrete GPU.
-inline constexpr std::int64_t kCpuWork = 4'000'000'000;
+inline constexpr std::int64_t kCpuWork = 6'000'000'000;
 inline constexpr std::int64_t kDiscreteGpuWork = 50'000'000'000;
 
 /// All that planning and code generation know about a device. The defaults are Vulkan's minimums.

@@ -97,6 +97,21 @@ TEST_CASE("floats are not simplified by the algebra of reals", "[cases]") {
   CHECK_THAT(absorbed, Matches(float32, {1}, {0}));
 }
 
+TEST_CASE("nor are floats made from integers that a driver can work out", "[cases]") {
+  const Tensor x = floats({kInfinite, -2});
+  for (const DType dtype : {bool_, int32, int64}) {
+    if (!has_type(dtype)) continue;
+    const Tensor i = ramp({2}, test_device(), dtype);
+    const auto zero = [&] { return astype(i ^ i, float32); };
+    const Tensor inverse = reciprocal(zero());
+    CHECK_THAT(inverse, Matches(float32, {2}, {kInf, kInf}));
+    const Tensor product = zero() * x;
+    CHECK_THAT(product, Matches(float32, {2}, {kNan, -0.0}));
+    const Tensor quotient = x / zero();
+    CHECK_THAT(quotient, Matches(float32, {2}, {kInf, -kInf}));
+  }
+}
+
 TEST_CASE("nor are they in a kernel that also has float64", "[cases]") {
   if (!has_type(float64)) SKIP("the device has no float64");
   const Tensor x = floats({kInfinite, kNotANumber, -2});

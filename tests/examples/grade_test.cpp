@@ -25,27 +25,28 @@ Pixels graded(const Pixels& pixels, const Shape& shape, const Device& device) {
   return result.to_vector<std::uint8_t>();
 }
 
-std::uint64_t dispatches_to_grade(const Shape& shape, const Device& device) {
+/// `device` is new.
+Stats stats_of_grading(const Shape& shape, const Device& device) {
   const Tensor photo = asarray(Pixels(shape[0] * shape[1] * shape[2]), shape, device);
-  device.synchronize();
-  const std::uint64_t before = device.stats().dispatches;
   const Tensor result = example::grade(photo);
   device.synchronize();
-  return device.stats().dispatches - before;
+  return device.stats();
 }
 
-TEST_CASE("the grade is planned as at most four dispatches at any size", "[example][host]") {
+TEST_CASE("the grade is planned as at most four kernels at any size", "[example][host]") {
   const Shape shape =
       GENERATE(Shape{1, 1, 3}, Shape{1, 5000, 3}, Shape{5000, 1, 3}, Shape{2, 2, 3}, Shape{427, 641, 3},
                Shape{1280, 1920, 3}, Shape{4000, 6000, 3}, Shape{4001, 6001, 3}, Shape{8736, 11648, 3});
   CAPTURE(shape);
-  const std::uint64_t dispatches = dispatches_to_grade(shape, Device::open({.name = "null", .fusion = true}));
-  CHECK(dispatches >= 1);
-  CHECK(dispatches <= 4);
+  const Stats stats = stats_of_grading(shape, Device::open({.name = "null", .fusion = true}));
+  CHECK(stats.kernels >= 1);
+  CHECK(stats.kernels <= 4);
+  if (shape[0] * shape[1] < 25'000'000) CHECK(stats.dispatches <= 4);  // past that, one is split for its time
 }
 
 TEST_CASE("the grade of 24 megapixels runs as at most four dispatches", "[example]") {
-  const std::uint64_t dispatches = dispatches_to_grade({4000, 6000, 3}, Device::open({.fusion = true}));
+  const std::uint64_t dispatches =
+      stats_of_grading({4000, 6000, 3}, Device::open({.fusion = true})).dispatches;
   CHECK(dispatches >= 1);
   CHECK(dispatches <= 4);
 }

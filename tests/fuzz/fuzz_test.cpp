@@ -80,17 +80,29 @@ TEST_CASE("random programs agree fused, unfused and on the reference", "[fuzz][v
                   Device::open({.fusion = false, .emulate = Emulate::Minimal})};
   const Seeds seeds(kQuickShare);
   Coverage coverage;
-  fuzz(seeds, [&](std::uint64_t seed) {
-    // A prime, so that every operation and pattern gets its turn on both.
-    Devices& devices = seed % 31 == 10 ? minimal : usual;
+  // A prime, so that every operation and pattern gets its turn on both.
+  const auto is_minimal = [](std::uint64_t seed) { return seed % 31 == 10; };
+  const auto passes_at = [&](std::uint64_t seed) {
+    Devices& devices = is_minimal(seed) ? minimal : usual;
     return passes(seed, devices.fused,
                   [&](const Program& program) { return check_values(program, devices, coverage); });
-  });
-  const bool full = seeds.count >= kFullShare;
-  if (full || (seeds.first == 0 && seeds.count >= kQuickShare)) {
-    check_none_missing(coverage.missing_in_plans(test::types_of(usual.fused)));
+  };
+  fuzz(seeds, passes_at);
+  if (seeds.count < kQuickShare) return;
+
+  // For what that missed, run the later programs whose plans promise it.
+  const std::vector<DType> types = test::types_of(usual.fused);
+  for (std::uint64_t seed = seeds.first + seeds.count; seed < seeds.first + kFullShare; ++seed) {
+    const std::size_t missing = coverage.missing_in_plans(types).size();
+    if (missing == 0) break;
+    const Device planner =
+        test::null_device({.emulate = is_minimal(seed) ? Emulate::Minimal : Emulate::None});
+    Coverage promised = coverage;
+    check_plans(generate(seed, is_minimal(seed) ? test::types_of(planner) : types), planner, promised);
+    if (promised.missing_in_plans(types).size() < missing) passes_at(seed);
   }
-  if (full) check_none_missing(coverage.missing_in_programs());
+  check_none_missing(coverage.missing_in_plans(types));
+  if (seeds.count >= kFullShare) check_none_missing(coverage.missing_in_programs());
 }
 
 TEST_CASE("random programs are planned within every device's limits", "[fuzz][host]") {

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <exception>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 #include <vkfuse/vkfuse.hpp>
@@ -98,7 +99,7 @@ std::optional<Arguments> parse(const std::vector<std::string_view>& words) {
     }
     if ((words[k] != "--budget-mib" && words[k] != "--generate-mib") || k + 1 == words.size()) return {};
     std::int64_t& mib = words[k] == "--budget-mib" ? arguments.budget_mib : arguments.generate_mib;
-    const std::string_view number = words[++k];
+    const std::string number(words[++k]);
     const char* const end = number.data() + number.size();
     const auto [stop, error] = std::from_chars(number.data(), end, mib);
     if (error != std::errc() || stop != end || mib < 1 || mib > (1 << 30)) return {};

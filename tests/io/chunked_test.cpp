@@ -38,7 +38,7 @@ TEST_CASE("each result is joined by its own rule", "[io][chunked]") {
   CHECK(results[0].shape() == Shape{rows, 2});
   CHECK(ints(results[0]) == doubled);
   CHECK(results[1].to_vector<std::int64_t>() == std::vector<std::int64_t>{999000, 1000000});
-  CHECK(results[2].shape() == Shape{});
+  CHECK(results[2].shape().empty());
   CHECK(results[2].to_vector<float>()[0] == -27);
   CHECK(ints(results[3]) == std::vector{0, 1});
   CHECK(ints(results[4]) == std::vector{1998, 1999});

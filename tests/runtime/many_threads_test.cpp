@@ -161,9 +161,10 @@ TEST_CASE("16 threads pass tensors around for a million operations", "[host][run
   pass_tensors_around(Device::open({.name = "reference"}), 1'000'000);
 }
 
-// Another thread may cut a stream anywhere, so fusion would spend the time compiling ever new kernels.
+// Another thread may cut a stream anywhere, so a fused run spends most of its time compiling.
 TEST_CASE("16 threads pass tensors around on the device", "[runtime][threads]") {
   pass_tensors_around(Device::open({.fusion = false}), 20'000);
+  pass_tensors_around(Device::open({.fusion = true}), 3'000);
 }
 
 TEST_CASE("16 threads pass tensors around for a million fused operations", "[.][runtime][threads]") {

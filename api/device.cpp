@@ -7,6 +7,7 @@
 #include "backends/null/backend.hpp"
 #include "backends/reference/backend.hpp"
 #include "backends/vulkan/backend.hpp"
+#include "runtime/process.hpp"
 #include "runtime/runtime.hpp"
 
 namespace vkfuse {
@@ -21,17 +22,27 @@ std::unique_ptr<detail::Backend> open_backend(const detail::Settings& settings) 
                                .emulate = settings.emulate});
 }
 
+// A forked child may have caught another thread of its parent halfway through changing the device.
+void close(const detail::Runtime* runtime) {
+  if (detail::process_state != detail::ProcessState::Forked) delete runtime;
+}
+
 }  // namespace
 
 Device Device::open() { return default_device(); }
 
 Device Device::open(const DeviceOptions& options) {
   const detail::Settings settings = detail::resolve(options);
+  detail::note_use();
+  detail::check_not_forked();
   return Device(
-      std::make_shared<detail::Runtime>(open_backend(settings), settings.fusion, settings.memory_budget));
+      {new detail::Runtime(open_backend(settings), settings.fusion, settings.memory_budget), close});
 }
 
 Device default_device() {
+  // A child would wait for ever on the static below, if another thread was opening it at the fork.
+  detail::note_use();
+  detail::check_not_forked();
   // Never closed: the driver may be unloaded before static destructors run.
   static const auto* const device = new Device(Device::open(DeviceOptions{}));
   return *device;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "backends/vulkan/exit_guard.hpp"
 #include "codegen/shader.hpp"
 #include "codegen/spirv.hpp"
 #include "runtime/runtime.hpp"
@@ -47,7 +48,10 @@ std::string explain_trace(const Trace& trace, const Runtime& runtime, const Expl
     if (options.stages)
       append(stages, stage_heading(cat("GLSL of kernel ", number), fingerprint(shader.glsl)));
     if (options.glsl) append(text, "\n", shader.glsl, "\n");
-    if (options.spirv) append(text, "\n", disassemble(compile_glsl(shader.glsl)), "\n");
+    if (options.spirv) {
+      const vulkan::DriverPass pass;
+      append(text, "\n", disassemble(compile_glsl(shader.glsl)), "\n");
+    }
   }
   return text + stages;
 }

@@ -14,6 +14,8 @@ if(LINUX)
   # clash with a copy in the user's program.
   set(exports "${CMAKE_CURRENT_LIST_DIR}/exports.map")
   target_link_options(vkfuse PRIVATE "LINKER:--version-script=${exports}" LINKER:--as-needed)
+  # The Vulkan instance and the default device are never closed, so dlclose must leave our code in place.
+  target_link_options(vkfuse PRIVATE LINKER:-z,nodelete)
   set_target_properties(vkfuse PROPERTIES LINK_DEPENDS "${exports}" INSTALL_RPATH "$ORIGIN")
 endif()
 

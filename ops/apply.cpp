@@ -36,8 +36,13 @@ Tensor iota(const char* name, Runtime& runtime, const Shape& shape) {
 
 void require_same_device(const char* name, const Value& a, const Value& b) {
   if (a.runtime != b.runtime) {
-    fail(ErrorCode::InvalidArgument, name,
-         ": the tensors are on different devices; make them with the same Device");
+    fail(ErrorCode::InvalidArgument, name, ": the tensors are on different devices; move one with to_device");
+  }
+}
+
+void require_same_device(const char* name, std::span<const Tensor> tensors) {
+  for (const Tensor& tensor : tensors) {
+    require_same_device(name, Access::value(name, tensors.front()), Access::value(name, tensor));
   }
 }
 

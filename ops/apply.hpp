@@ -30,6 +30,7 @@ Tensor iota(const char* name, Runtime& runtime, const Shape& shape);
 
 /// Throws unless both are on one device. `record` checks that too, but only of the operands that it sees.
 void require_same_device(const char* name, const Value& a, const Value& b);
+void require_same_device(const char* name, std::span<const Tensor> tensors);
 
 /// Records a primitive whose only operand is `x`.
 inline Tensor record_on(const char* name, const Value& x, Op op, DType dtype, const Shape& shape,

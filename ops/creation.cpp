@@ -68,15 +68,16 @@ Tensor asarray(Scalar value, const Device& device) {
   return fill("asarray", Access::runtime(device), {}, value, default_type(value));
 }
 
-Tensor asarray(const Tensor& x, const Device& device) {
-  const Value& value = Access::value("asarray", x);
+Tensor to_device(const Tensor& x, const Device& device) {
+  const Value& value = Access::value("to_device", x);
   Runtime& runtime = Access::runtime(device);
   if (value.runtime == &runtime) return x;
   // Before the host allocates: a broadcast may be far larger than any memory.
-  check_fits("asarray", *value.runtime, value);
+  check_fits("to_device", *value.runtime, value);
+  check_fits("to_device", runtime, value);
   std::vector<std::byte> bytes(static_cast<std::size_t>(value.size) * itemsize(value.dtype));
   x.copy_to(bytes);
-  return upload("asarray", runtime, value.dtype, value.shape, bytes);
+  return upload("to_device", runtime, value.dtype, value.shape, bytes);
 }
 
 Tensor full(const Shape& shape, Scalar fill_value, const CreationOptions& options) {
@@ -128,6 +129,7 @@ Tensor triu(const Tensor& x, const TriangleOptions& options) {
 
 std::vector<Tensor> meshgrid(std::span<const Tensor> arrays, const MeshgridOptions& options) {
   const char* name = "meshgrid";
+  require_same_device(name, arrays);
   if (arrays.size() > max_rank) {
     fail(ErrorCode::InvalidArgument, name, ": ", arrays.size(),
          " vectors are too many: a tensor has at most ", max_rank, " axes");

@@ -157,7 +157,8 @@ Tensor bernoulli(TensorOrScalar p, const Shape& shape, const BernoulliOptions& o
          ", which does not broadcast to ", shape);
   }
   if (options.device && &Access::runtime(*options.device) != chances->runtime) {
-    fail(ErrorCode::InvalidArgument, "bernoulli: p is not on the device that is asked for");
+    fail(ErrorCode::InvalidArgument,
+         "bernoulli: p is not on the device that is asked for; move it with to_device");
   }
   Draw draw(op.name(), *chances->runtime, shape, DType::Bool, options.generator);
   const Tensor chance = op.widen(*ScalarAccess::tensor(p), floating_type(chances->dtype));

@@ -35,6 +35,7 @@ Tensor rolled(const Tensor& x, std::int64_t shift, std::size_t axis) {
 
 std::vector<Tensor> broadcast_arrays(std::span<const Tensor> arrays) {
   const char* name = "broadcast_arrays";
+  require_same_device(name, arrays);
   Shape shape;
   for (const Tensor& array : arrays) shape = broadcast_shapes(name, shape, Access::value(name, array).shape);
   std::vector<Tensor> results;

@@ -65,6 +65,7 @@ Tensor repeat(const Tensor& x, const Tensor& repeats, std::optional<std::int64_t
   const std::size_t along = resolve_axis(kName, axis.value_or(0), source.ndim());
   const std::int64_t length = source.shape()[along];
   const Value& given = Access::value(kName, repeats);
+  require_same_device(kName, value, given);
   if (given.shape.size() > 1 || (given.size != 1 && given.size != length)) {
     fail(ErrorCode::InvalidArgument, kName, ": counts of shape ", given.shape,
          " do not suit an axis of length ", length, "; give one for each element, or one for all");

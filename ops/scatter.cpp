@@ -47,6 +47,7 @@ Writes resolve(const char* name, const Tensor& x, const Tensor& indices, TensorO
                std::int64_t axis) {
   const Shape& shape = Access::value(name, x).shape;
   const Shape& given = Access::value(name, indices).shape;
+  require_same_device(name, Access::value(name, x), Access::value(name, indices));
   const std::size_t along = resolve_axis(name, axis, shape.size());
   const Tensor laid = given.size() == 1 ? laid_along(name, indices, along, shape.size()) : indices;
   if (laid.ndim() != shape.size() || !broadcasts_to(with_length(laid.shape(), along, 1), shape)) {

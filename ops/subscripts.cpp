@@ -41,6 +41,14 @@ Tensor written(const char* name, const Tensor& part, const Selection::Indexed& i
   return permuted(name, reshaped(name, updated, gathered.shape()), back);
 }
 
+void check_devices(const char* name, const Tensor& x, std::span<const Subscript> key) {
+  for (const Subscript& subscript : key) {
+    if (const Tensor* tensor = std::get_if<Tensor>(&subscript)) {
+      require_same_device(name, Access::value(name, x), Access::value(name, *tensor));
+    }
+  }
+}
+
 /// The mask that is the whole key, if there is one and `value` is the same for every element.
 const Tensor* plain_mask(const char* name, std::span<const Subscript> key, TensorOrScalar value) {
   const Tensor* tensor = key.size() == 1 ? std::get_if<Tensor>(key.data()) : nullptr;
@@ -53,6 +61,7 @@ const Tensor* plain_mask(const char* name, std::span<const Subscript> key, Tenso
 
 Tensor getitem(const Tensor& x, std::span<const Subscript> key) {
   const char* name = "getitem";
+  check_devices(name, x, key);
   const Selection selection = resolve_key(name, Access::value(name, x).shape, key);
   Tensor part = sliced(name, x, std::span(selection.slices).first(x.ndim()));
   if (const auto& indexed = selection.indexed) {
@@ -64,6 +73,7 @@ Tensor getitem(const Tensor& x, std::span<const Subscript> key) {
 
 void setitem(Tensor& x, std::span<const Subscript> key, TensorOrScalar value) {
   const char* name = "setitem";
+  check_devices(name, x, key);
   const Shape& shape = Access::value(name, x).shape;
   if (const Tensor* mask = plain_mask(name, key, value)) {
     check_mask(name, mask->shape(), shape, 0);

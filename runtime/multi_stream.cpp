@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "runtime/process.hpp"
 #include "runtime/runtime.hpp"
 
 namespace vkfuse::detail {
@@ -42,6 +43,7 @@ Stream& MultiStream::claim() {
 }
 
 Stream* MultiStream::at(std::size_t position) const {
+  check_not_forked();
   const std::scoped_lock lock(mutex_);
   return position < entries_.size() ? entries_[position].stream.get() : nullptr;
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "absl/cleanup/cleanup.h"
+#include "runtime/process.hpp"
 #include "runtime/runtime.hpp"
 
 namespace vkfuse::detail {
@@ -40,7 +41,7 @@ inline ValueType checked_type(const char* name, DType dtype, const Shape& shape)
 
 [[noreturn, gnu::noinline]] void fail_devices(const char* name, const Runtime& a, const Runtime& b) {
   fail(ErrorCode::InvalidArgument, name, ": the tensors are on different devices: '", a.backend().info().name,
-       "' and a separately opened '", b.backend().info().name, "'; make them with the same Device");
+       "' and a separately opened '", b.backend().info().name, "'; move one with to_device");
 }
 
 [[noreturn, gnu::noinline]] void fail_size(const char* name, const Runtime& runtime, const ValueType& type) {
@@ -217,6 +218,7 @@ WideIntermediates::~WideIntermediates() { --wide_scopes; }
     check_oversize(name, runtime, op, type, arguments);
   }
 
+  check_not_forked();
   Stream& stream = runtime.streams().current();
   bool checked = false;
   for (const Argument& argument : arguments) {
@@ -245,6 +247,7 @@ Tensor upload(const char* name, Runtime& runtime, DType dtype, const Shape& shap
   }
   check_fits(name, runtime, type);
 
+  check_not_forked();
   Storage* storage = nullptr;
   absl::Cleanup release = [&] { runtime.memory().release(storage); };
   if (type.size != 0) {

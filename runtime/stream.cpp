@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "absl/cleanup/cleanup.h"
+#include "runtime/process.hpp"
 #include "runtime/runtime.hpp"
 
 namespace vkfuse::detail {
@@ -13,6 +14,12 @@ constexpr std::int64_t kPinnedBytesCap = std::int64_t{256} << 20;
 
 std::int64_t allocated_bytes(const ExecutionPlan& plan) {
   return std::accumulate(plan.allocations.begin(), plan.allocations.end(), std::int64_t{0});
+}
+
+// Leaves a value to the operating system, in a list so that leak checkers can still reach its device.
+[[gnu::cold, gnu::noinline]] void abandon(Value& value) noexcept {
+  static std::atomic<Value*> abandoned = nullptr;
+  value.next_free = abandoned.exchange(&value);
 }
 
 }  // namespace
@@ -49,6 +56,10 @@ void Stream::cut() {
 }
 
 void Stream::recycle(Value& value) noexcept {
+  if (devices_are_abandoned()) [[unlikely]] {
+    abandon(value);
+    return;
+  }
   std::shared_ptr<Runtime> last;  // outlives the lock, which is part of what it may destroy
   if (value.faults != nullptr) [[unlikely]] {
     value.faults.reset();  // before the lock: it holds tensors
@@ -72,6 +83,7 @@ void Stream::drain() {
 }
 
 void Stream::materialize(const Value& value) {
+  check_not_forked();
   if (!value.pending.load(std::memory_order_acquire)) return;
   if (fits_in_memory([this] { drain(); })) return;
   runtime_->streams().drain_what_fits();
@@ -134,6 +146,7 @@ void Stream::execute(const Executable& executable) {
 }
 
 Trace Stream::peek() {
+  check_not_forked();
   const std::scoped_lock lock(mutex_);
   return window_.sample();
 }

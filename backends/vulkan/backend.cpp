@@ -55,6 +55,20 @@ void verify(const Step& step, const DeviceLimits& limits) {
 }
 
 class VulkanBackend final : public Backend {
+  // Pipelines, command buffers and submissions need memory too, which empty blocks may be holding.
+  template <class Action>
+  auto call_driver(Action action) {
+    const DriverPass pass;
+    try {
+      return action();
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::OutOfMemory) throw;
+      log(LogLevel::Debug, error.what());
+    }
+    pool_.shrink();
+    return action();
+  }
+
  public:
   VulkanBackend(std::unique_ptr<LogicalDevice> device, const Options& options)
       : device_(std::move(device)),
@@ -71,6 +85,7 @@ class VulkanBackend final : public Backend {
   [[nodiscard]] const DeviceLimits& limits() const override { return device_->capabilities().limits; }
 
   Storage* allocate(std::int64_t bytes) override {
+    const DriverPass pass;
     device_->check_not_lost();
     if (bytes > limits().max_tensor_bytes) {
       fail(ErrorCode::Unsupported, "a buffer of ", describe_bytes(bytes), " is over the ",
@@ -84,11 +99,11 @@ class VulkanBackend final : public Backend {
   void free(Storage* storage) noexcept override { pool_.free(static_cast<Range&>(*storage)); }
 
   void upload(Storage& storage, std::span<const std::byte> bytes) override {
-    transfers_.upload(static_cast<Range&>(storage), bytes);
+    call_driver([&] { transfers_.upload(static_cast<Range&>(storage), bytes); });
   }
 
   void download(Storage& storage, std::int64_t offset, std::span<std::byte> bytes) override {
-    transfers_.download(static_cast<Range&>(storage), offset, bytes);
+    call_driver([&] { transfers_.download(static_cast<Range&>(storage), offset, bytes); });
   }
 
   std::unique_ptr<Executable> prepare(const Trace& trace, const PlanOptions& options) override {
@@ -102,11 +117,16 @@ class VulkanBackend final : public Backend {
 
   void run(const Executable& executable, std::span<Storage* const> buffers,
            std::span<const ScalarBits> scalars) override {
-    queue_.dispatch(static_cast<const VulkanExecutable&>(executable).steps, buffers, scalars);
+    call_driver(
+        [&] { queue_.dispatch(static_cast<const VulkanExecutable&>(executable).steps, buffers, scalars); });
   }
 
-  void submit() override { queue_.submit(queue_.last()); }
-  void wait() override { queue_.wait_all(); }
+  void submit() override {
+    call_driver([&] { queue_.submit(queue_.last()); });
+  }
+  void wait() override {
+    call_driver([&] { queue_.wait_all(); });
+  }
 
   void report(Stats& stats) const override {
     queue_.report(stats);
@@ -117,7 +137,7 @@ class VulkanBackend final : public Backend {
   CompiledStep compile(Step step) {
     device_->check_not_lost();
     verify(step, limits());
-    std::shared_ptr<const Pipeline> pipeline = pipelines_.get(step.shader);
+    std::shared_ptr<const Pipeline> pipeline = call_driver([&] { return pipelines_.get(step.shader); });
     std::string().swap(step.shader.glsl);  // thousands of stored plans need not each keep their text
     return {std::move(step), std::move(pipeline)};
   }
@@ -133,6 +153,7 @@ class VulkanBackend final : public Backend {
 }  // namespace
 
 std::vector<DeviceInfo> list_devices() {
+  const DriverPass pass;
   std::vector<DeviceInfo> infos;
   try {
     const DeviceList devices = find_devices(shared_instance());
@@ -145,7 +166,11 @@ std::vector<DeviceInfo> list_devices() {
 }
 
 std::unique_ptr<Backend> open(const Options& options) {
-  const Instance& instance = shared_instance();
+  const DriverPass pass;
+  return open(shared_instance(), options);
+}
+
+std::unique_ptr<Backend> open(const Instance& instance, const Options& options) {
   const DeviceList devices = find_devices(instance);
   PhysicalDevice chosen = choose_device(devices, options.name);
   chosen.capabilities = emulated(chosen.capabilities, options.emulate);

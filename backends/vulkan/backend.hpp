@@ -29,6 +29,10 @@ std::vector<DeviceInfo> list_devices();
 std::unique_ptr<Backend> open(const Options& options);
 
 class LogicalDevice;
+struct Instance;
+
+/// `open`, through another table of functions.
+std::unique_ptr<Backend> open(const Instance& instance, const Options& options);
 
 /// The second half of `open`, for a caller that sets up the device itself. Ignores `name` and `emulate`.
 std::unique_ptr<Backend> make_backend(std::unique_ptr<LogicalDevice> device, const Options& options);

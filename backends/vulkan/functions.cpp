@@ -48,20 +48,22 @@ std::string describe(VkResult result) {
   }
 }
 
+bool is_out_of_memory(VkResult result) {
+  return result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+         result == VK_ERROR_OUT_OF_POOL_MEMORY || result == VK_ERROR_TOO_MANY_OBJECTS ||
+         result == VK_ERROR_MEMORY_MAP_FAILED;
+}
+
 void fail_call(VkResult result, const char* call) {
-  switch (result) {
-    case VK_ERROR_OUT_OF_HOST_MEMORY:
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-    case VK_ERROR_OUT_OF_POOL_MEMORY:
-    case VK_ERROR_TOO_MANY_OBJECTS:
-    case VK_ERROR_MEMORY_MAP_FAILED:
-      fail(ErrorCode::OutOfMemory, "out of memory: ", call, " gave ", describe(result),
-           "; drop some tensors and try again");
-    case VK_ERROR_DEVICE_LOST:
-      fail(ErrorCode::DeviceLost, "the device was lost in ", call,
-           "; its tensors are gone, open a new device");
-    default: fail(ErrorCode::Internal, "the Vulkan driver failed: ", call, " gave ", describe(result));
+  if (is_out_of_memory(result)) {
+    fail(ErrorCode::OutOfMemory, "out of memory: ", call, " gave ", describe(result),
+         "; drop some tensors and try again");
   }
+  if (result == VK_ERROR_DEVICE_LOST) {
+    fail(ErrorCode::DeviceLost, "the device was lost in ", call,
+         "; its tensors are gone, open a new one with Device::open({})");
+  }
+  fail(ErrorCode::Internal, "the Vulkan driver failed: ", call, " gave ", describe(result));
 }
 
 }  // namespace vkfuse::detail::vulkan

@@ -61,7 +61,6 @@
   X(vkInvalidateMappedMemoryRanges) \
   X(vkMapMemory)                    \
   X(vkQueueSubmit)                  \
-  X(vkQueueWaitIdle)                \
   X(vkResetCommandPool)             \
   X(vkResetDescriptorPool)          \
   X(vkUpdateDescriptorSets)         \
@@ -89,6 +88,8 @@ DeviceFunctions load_functions(PFN_vkGetDeviceProcAddr find, VkDevice owner);
 
 /// Such as "VK_ERROR_DEVICE_LOST".
 std::string describe(VkResult result);
+
+bool is_out_of_memory(VkResult result);
 
 /// Throws the `Error` that stands for the failure of `call`.
 [[noreturn]] void fail_call(VkResult result, const char* call);
@@ -123,7 +124,8 @@ class Owned {
     return *this;
   }
   ~Owned() {
-    if (destroy_ != nullptr && !process_is_exiting()) destroy_(device_, handle_, nullptr);
+    if (destroy_ == nullptr) return;
+    if (const DriverPass pass(std::nothrow); pass.granted()) destroy_(device_, handle_, nullptr);
   }
 
   [[nodiscard]] Handle get() const { return handle_; }

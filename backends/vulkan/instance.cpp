@@ -74,6 +74,7 @@ Instance create_instance() {
   Instance instance;
   if (const VkResult result = VKFUSE_FIND(nullptr, vkCreateInstance)(&info, nullptr, &instance.handle);
       result != VK_SUCCESS) {
+    if (is_out_of_memory(result)) fail_call(result, "vkCreateInstance");
     fail(ErrorCode::NoDevice, "no Vulkan driver (vkCreateInstance gave ", describe(result),
          "): ", kDriverAdvice);
   }

@@ -25,13 +25,20 @@ inline constexpr const char* kDriverAdvice =
     "install your GPU's Vulkan driver, or a CPU driver (Debian, Ubuntu: apt install libvulkan1 "
     "mesa-vulkan-drivers), and check that VK_DRIVER_FILES, if set, names its manifest";
 
-/// What `list(&count, items)` lists, by Vulkan's convention of asking twice. Empty on failure.
+/// What `list(&count, items)` lists, by Vulkan's convention of asking twice. Empty if there is no driver
+/// to ask. Other failures throw: a device whose extensions went unseen would be given the wrong limits.
 template <class Item, class List>
 std::vector<Item> enumerate(List list) {
   std::uint32_t count = 0;
-  if (list(&count, nullptr) < 0) return {};
+  const auto ask = [&](Item* items) {
+    const VkResult result = list(&count, items);
+    if (result == VK_ERROR_INITIALIZATION_FAILED || result == VK_ERROR_INCOMPATIBLE_DRIVER) return false;
+    if (result < 0) fail_call(result, "listing devices and extensions");
+    return true;
+  };
+  if (!ask(nullptr)) return {};
   std::vector<Item> items(count);
-  if (list(&count, items.data()) < 0) return {};
+  if (!ask(items.data())) return {};
   items.resize(count);
   return items;
 }

@@ -47,18 +47,29 @@ VkDevice create_device(const Instance& instance, const PhysicalDevice& physical)
   return device;
 }
 
+DeviceFunctions load_functions_or_destroy(const Instance& instance, VkDevice device) {
+  try {
+    return load_functions(instance.vk.vkGetDeviceProcAddr, device);
+  } catch (...) {
+    if (const PFN_vkVoidFunction destroy = instance.vk.vkGetDeviceProcAddr(device, "vkDestroyDevice")) {
+      reinterpret_cast<PFN_vkDestroyDevice>(destroy)(device, nullptr);
+    }
+    throw;
+  }
+}
+
 }  // namespace
 
 LogicalDevice::LogicalDevice(const Instance& instance, PhysicalDevice chosen)
     : physical(std::move(chosen)),
       handle(create_device(instance, physical)),
-      vk(load_functions(instance.vk.vkGetDeviceProcAddr, handle)) {
+      vk(load_functions_or_destroy(instance, handle)) {
   vk.vkGetDeviceQueue(handle, physical.queue_family, 0, &queue);
   if (Layer::installed != nullptr) Layer::installed->opened(*this);
 }
 
 LogicalDevice::~LogicalDevice() {
-  if (!process_is_exiting()) vk.vkDestroyDevice(handle, nullptr);
+  if (const DriverPass pass(std::nothrow); pass.granted()) vk.vkDestroyDevice(handle, nullptr);
 }
 
 }  // namespace vkfuse::detail::vulkan

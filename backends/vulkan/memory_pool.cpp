@@ -51,6 +51,14 @@ void MemoryPool::free(Range& range) noexcept {
   (range.block->dedicated ? huge_ : shared_).ranges.give_back(range);
 }
 
+void MemoryPool::shrink() {
+  const Serial finished = queue_.submitted();
+  queue_.wait(finished);
+  const std::scoped_lock lock(mutex_);
+  trim(shared_, finished);
+  trim(huge_, finished);
+}
+
 Range* MemoryPool::take_or_grow(std::int64_t size) {
   if (is_huge(size)) {
     // A hole of over a quarter of all memory is kept for a buffer that needs most of it.

@@ -20,6 +20,8 @@ class MemoryPool {
   /// Throws `ErrorCode::OutOfMemory` once waiting and trimming cannot help.
   Range& allocate(std::int64_t bytes);
   void free(Range& range) noexcept;
+  /// Waits for the submitted work, and gives the empty blocks back to the driver.
+  void shrink();
 
  private:
   struct Arena {

@@ -64,6 +64,7 @@ Pipeline make_pipeline(LogicalDevice& device, const Shader& shader, const Spirv&
   device.check(vk.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &handle),
                "vkCreateComputePipelines");
   pipeline.handle = {device.handle, handle, vk.vkDestroyPipeline};
+  ExitGuard::expect_compile();
   return pipeline;
 }
 

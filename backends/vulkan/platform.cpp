@@ -1,13 +1,12 @@
 #include "backends/vulkan/platform.hpp"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <array>
 
-#ifdef __APPLE__
-#include <pthread.h>
-#else
+#ifndef __APPLE__
 #include <sys/syscall.h>
 #endif
 
@@ -34,7 +33,7 @@ void* load_vulkan_library(std::string& why) {
   return nullptr;
 }
 
-std::int64_t process_id() { return getpid(); }
+void call_in_forked_children(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
 
 bool is_main_thread() {
 #ifdef __APPLE__

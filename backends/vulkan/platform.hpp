@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 // All that the backend needs from the operating system. A port rewrites platform.cpp.
@@ -10,7 +9,8 @@ namespace vkfuse::detail::vulkan {
 /// Loads the Vulkan loader for good and returns its `vkGetInstanceProcAddr`. Null, and `why`, on failure.
 void* load_vulkan_library(std::string& why);
 
-std::int64_t process_id();
+/// Has the child of every later `fork` call `handler` first.
+void call_in_forked_children(void (*handler)());
 
 /// Whether this is the thread that runs `main`.
 bool is_main_thread();

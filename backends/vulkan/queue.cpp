@@ -1,8 +1,10 @@
 #include "backends/vulkan/queue.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <exception>
 #include <limits>
+#include <thread>
 
 #include "ir/diagnostics.hpp"
 
@@ -10,6 +12,8 @@ namespace vkfuse::detail::vulkan {
 namespace {
 
 constexpr std::uint64_t kForever = std::numeric_limits<std::uint64_t>::max();
+// Ten times the estimate for all the submissions in flight.
+constexpr std::chrono::seconds kLongestWork{8};
 
 Owned<VkSemaphore> make_timeline(LogicalDevice& device) {
   auto type = structure<VkSemaphoreTypeCreateInfo>(VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
@@ -166,9 +170,16 @@ VkResult Queue::wait_on_timeline(Serial serial) const noexcept {
 }
 
 void Queue::settle() noexcept {
-  if (process_is_exiting() || wait_on_timeline(submitted_) == VK_SUCCESS) return;
-  const std::scoped_lock lock(mutex_);
-  device_.vk.vkQueueWaitIdle(device_.queue);
+  if (const DriverPass pass(std::nothrow); pass.granted()) wait_for_submitted();
+}
+
+// A wait may itself run out of memory. If it goes on doing so, the work has had time to finish anyway.
+void Queue::wait_for_submitted() const noexcept {
+  if (finished_ >= submitted_) return;
+  const auto deadline = std::chrono::steady_clock::now() + kLongestWork;
+  while (is_out_of_memory(wait_on_timeline(submitted_)) && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 Serial Queue::finished() {

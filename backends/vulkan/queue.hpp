@@ -47,6 +47,8 @@ class Queue {
   /// The newest command, and the newest that writes `range`.
   [[nodiscard]] Serial last() const;
   [[nodiscard]] Serial last_write(const Range& range) const;
+  /// The newest command that the driver has accepted.
+  [[nodiscard]] Serial submitted() const { return submitted_; }
   /// Asks the driver how far it has come.
   Serial finished();
   bool has_finished(Serial serial) { return serial <= finished_ || serial <= finished(); }
@@ -64,6 +66,7 @@ class Queue {
   void submit(Lock& lock, Serial through);
   void submit_batch(Batch& batch, Serial through);
   void await(Serial serial);
+  void wait_for_submitted() const noexcept;
   [[nodiscard]] VkResult wait_on_timeline(Serial serial) const noexcept;
 
   LogicalDevice& device_;
@@ -78,7 +81,7 @@ class Queue {
   std::vector<Batch> batches_;  // used in turn
   std::uint64_t submits_ = 0;
 
-  ExitGuard exit_guard_{[this] { static_cast<void>(wait_on_timeline(submitted_)); }};
+  ExitGuard exit_guard_{[this] { wait_for_submitted(); }};
 };
 
 }  // namespace vkfuse::detail::vulkan

@@ -68,10 +68,11 @@ void Transfers::download(Range& range, std::int64_t offset, std::span<std::byte>
   if (bytes.empty()) return;
   if (range.block->mapped == nullptr) {
     download_staged(range, offset, bytes);
-    return;
+  } else {
+    queue_.wait(queue_.last_write(range));
+    read_mapped(device_, *range.block, range.offset + offset, bytes);
   }
-  queue_.wait(queue_.last_write(range));
-  read_mapped(device_, *range.block, range.offset + offset, bytes);
+  queue_.finished();  // throws if the device has been lost meanwhile, which leaves its memory undefined
 }
 
 void Transfers::download_staged(Range& range, std::int64_t offset, std::span<std::byte> bytes) {

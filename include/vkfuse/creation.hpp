@@ -76,7 +76,7 @@ Tensor asarray(std::initializer_list<T> values) {
 VKFUSE_API Tensor asarray(Scalar value, const Device& device = default_device());
 
 /// `x` on `device`: itself if it is there already, or else a copy, for which it is read through the host.
-VKFUSE_API Tensor asarray(const Tensor& x, const Device& device);
+VKFUSE_API Tensor to_device(const Tensor& x, const Device& device);
 
 /// The type and place of a new tensor.
 struct CreationOptions {

@@ -145,15 +145,15 @@ TEST_CASE("a tensor goes to the default device, or to its model's", "[ops]") {
   CHECK(zeros_like(model, {.device = default_device()}).device() == default_device());
 }
 
-TEST_CASE("asarray copies a tensor to another device, and only to another", "[ops]") {
+TEST_CASE("to_device copies a tensor to another device, and only to another", "[ops]") {
   const Tensor x = matrix_transpose(ramp({2, 3}, reference_device(), int16) + 1);
-  const Tensor moved = asarray(x, test_device());
+  const Tensor moved = to_device(x, test_device());
   CHECK(moved.device() == test_device());
   CHECK_THAT(moved, Matches(int16, {3, 2}, {1, 4, 2, 5, 3, 6}));
   const std::uint64_t before = test_device().stats().buffer_allocations;
-  CHECK_THAT(asarray(moved, test_device()), Matches(x));
+  CHECK_THAT(to_device(moved, test_device()), Matches(x));
   CHECK(test_device().stats().buffer_allocations == before);
-  CHECK_THAT(asarray(ramp({0}, reference_device()), test_device()), Matches(float32, {0}, {}));
+  CHECK_THAT(to_device(ramp({0}, reference_device()), test_device()), Matches(float32, {0}, {}));
 }
 
 TEST_CASE("linspace ends exactly where it was asked to", "[ops][host]") {

@@ -1,9 +1,14 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <array>
 #include <chrono>
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <latch>
 #include <thread>
+#include <vector>
 
 #include "backends/vulkan/disk_cache.hpp"
 #include "backends/vulkan/pipeline_cache.hpp"
@@ -81,6 +86,65 @@ TEST_CASE("a cache that cannot be read or written only misses", "[host][vulkan]"
   cache.store("source", ramp(8));
   CHECK_FALSE(cache.find("source"));
   CHECK(folder.files().size() == 1);  // no draft is left behind
+}
+
+TEST_CASE("a read-only cache serves what it has and takes nothing", "[host][vulkan]") {
+  const TemporaryFolder folder;
+  DiskCache cache(folder.path, "v1");
+  cache.store("old", ramp(8));
+  fs::permissions(folder.files().at(0), fs::perms{0444});
+  fs::permissions(folder.path, fs::perms{0555});
+  const Fork reader([&] {
+    constexpr uid_t kNobody = 65534;
+    if (geteuid() == 0 && setuid(kNobody) != 0) return false;  // permissions do not bind root
+    cache.store("new", ramp(9));
+    return cache.find("old") == ramp(8) && !cache.find("new");
+  });
+  CHECK(reader.succeeded());
+  fs::permissions(folder.path, fs::perms::owner_all);
+  CHECK(folder.files().size() == 1);
+}
+
+TEST_CASE("a disk that fills halfway through an entry is left without it", "[host][vulkan]") {
+  const TemporaryFolder folder;
+  const Fork writer([&] {
+    const rlimit room = {.rlim_cur = 1000, .rlim_max = 1000};
+    if (std::signal(SIGXFSZ, SIG_IGN) == SIG_ERR || setrlimit(RLIMIT_FSIZE, &room) != 0) return false;
+    DiskCache cache(folder.path, "v1");
+    cache.store("fits", ramp(8));
+    cache.store("buffered", ramp(300));
+    cache.store("written at once", ramp(100000));
+    return cache.find("fits") == ramp(8) && !cache.find("buffered") && !cache.find("written at once");
+  });
+  CHECK(writer.succeeded());
+  CHECK(folder.files().size() == 1);
+}
+
+TEST_CASE("racing processes find a whole kernel or none and keep to the cap", "[host][vulkan]") {
+  const TemporaryFolder folder;
+  constexpr std::uintmax_t kCapacity = 100000;  // for about a third of the kernels
+  const auto race = [&] {
+    DiskCache cache(folder.path, "v1", kCapacity);
+    int hits = 0;
+    for (std::uint32_t turn = 0; turn < 1000; ++turn) {
+      const std::uint32_t kernel = turn / 2 % 100;
+      const Spirv spirv = ramp(500 + (5 * kernel), kernel);
+      const std::optional<Spirv> found = cache.find(cat(kernel));
+      if (found && found != spirv) return false;
+      hits += found ? 1 : 0;
+      cache.store(cat(kernel), spirv);
+    }
+    return hits > 0;
+  };
+  const std::array racers = {Fork(race), Fork(race), Fork(race), Fork(race)};
+  for (const Fork& racer : racers) CHECK(racer.succeeded());
+  std::uintmax_t total = 0;
+  for (const fs::path& file : folder.files()) {
+    CHECK(file.extension() == ".kernel");
+    total += fs::file_size(file);
+  }
+  // Each may add an eighth before it measures the folder again.
+  CHECK(total <= kCapacity + ((racers.size() - 1) * kCapacity / 8));
 }
 
 TEST_CASE("a full cache evicts its least recently used kernels and nothing else", "[host][vulkan]") {
@@ -169,6 +233,8 @@ TEST_CASE("a second process with a warm cache compiles nothing", "[vulkan]") {
   check_in_child(folder.path);
   fs::resize_file(folder.files().at(0), 100);
   CHECK(compiles_with(folder.path) == 1);
+  CHECK(compiles_with(folder.path) == 0);                        // it was repaired
+  CHECK(compiles_with(folder.files().at(0) / "unusable") == 1);  // and a device needs no cache
 }
 
 }  // namespace

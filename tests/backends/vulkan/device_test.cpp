@@ -1,7 +1,4 @@
-#include <cstdlib>
-#include <optional>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "backends/vulkan/physical_device.hpp"
@@ -91,37 +88,6 @@ TEST_CASE("emulation lowers the limits", "[vulkan]") {
   CHECK(minimal.max_tensor_bytes == 128 * kMiB);
   CHECK(minimal.max_bindings == 4);
   CHECK(minimal.subgroup_size == 1);
-}
-
-// Made before the driver is loaded, and so destroyed after the driver's own statics.
-struct Survivor {
-  std::optional<Rig> rig;
-  std::unique_ptr<Executable> executable;
-  Held buffer;
-} survivor;
-
-TEST_CASE("a process exits cleanly with a device in a static and work in flight", "[vulkan]") {
-  const std::optional<std::string> role = child_role();
-  if (!role) {
-    // With no cached code, the driver's thread is still compiling when the process exits.
-    for (const char* ending : {"return", "exit", "exit on a thread"}) {
-      check_in_child(ending, {"MESA_SHADER_CACHE_DISABLE=true"});
-    }
-    return;
-  }
-  const Rig& rig = survivor.rig.emplace();
-  survivor.buffer = rig.upload(ramp(kMiB));
-  if (role == "exit on a thread") {  // promised only once the driver has run a first kernel
-    rig.run(*rig.prepare({add_step(kMiB, true)}), survivor.buffer, survivor.buffer, 1);
-    rig.backend->wait();
-  }
-  survivor.executable = rig.prepare(std::vector(10, add_step(kMiB)));
-  rig.run(*survivor.executable, survivor.buffer, survivor.buffer, 1);
-  rig.backend->submit();
-  rig.run(*survivor.executable, survivor.buffer, survivor.buffer, 1);
-  REQUIRE(rig.stats().dispatches >= 20);
-  if (role == "exit") std::exit(EXIT_SUCCESS);
-  if (role == "exit on a thread") std::thread([] { std::exit(EXIT_SUCCESS); }).join();
 }
 
 }  // namespace

@@ -177,4 +177,16 @@ std::optional<std::string> child_role() {
   return role;
 }
 
+Fork::Fork(const std::function<bool()>& action) : child_(fork()) {
+  if (child_ != 0) return;
+  alarm(60);
+  // `noexcept`, or an exception would have the child go on with the tests.
+  std::_Exit([&]() noexcept { return action(); }() ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+bool Fork::succeeded() const {
+  int status = -1;
+  return child_ > 0 && waitpid(child_, &status, 0) == child_ && status == 0;
+}
+
 }  // namespace vkfuse::detail::vulkan::test

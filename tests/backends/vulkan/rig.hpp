@@ -102,4 +102,16 @@ struct TemporaryFolder {
 void check_in_child(const std::string& role, std::vector<std::string> variables = {});
 std::optional<std::string> child_role();
 
+/// Runs `action` in a forked child, which cannot use Catch2's assertions.
+class Fork {
+ public:
+  explicit Fork(const std::function<bool()>& action);
+
+  /// Waits for the child: whether `action` gave true or exited with status 0, within a minute.
+  [[nodiscard]] bool succeeded() const;
+
+ private:
+  int child_;
+};
+
 }  // namespace vkfuse::detail::vulkan::test

@@ -84,7 +84,7 @@ void add_constants(Operations& table) {
       kFamily, [](Builder& b, int x) -> Instruction { return {.operands = {b.scalar_for(b.dtype(x))}}; },
       [](const Call& c) { return asarray(c.scalar(0), c.device); }};
   table["to_device"] = {Family::Waiting, just_x, [](const Call& c) {
-                          return asarray(asarray(c.x(), test::reference_device()), c.device);
+                          return to_device(to_device(c.x(), test::reference_device()), c.device);
                         }};
   table["full"] = {kFamily,
                    [](Builder& b, int x) -> Instruction {

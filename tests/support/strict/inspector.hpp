@@ -57,7 +57,6 @@ class Inspector {
   // The queue.
   void submitted(VkSemaphore timeline, Serial signal);
   void reached(VkSemaphore semaphore, Serial value);
-  void idle() { reached(timeline_, submitted_); }
 
  private:
   struct Buffer {

@@ -214,11 +214,6 @@ void follow_queue(DeviceFunctions& vk) {
     if (result == VK_SUCCESS) Locked(device)->reached(semaphore, *value);
     return result;
   };
-  vk.vkQueueWaitIdle = [](VkQueue queue) {
-    const VkResult result = real(queue).vkQueueWaitIdle(queue);
-    if (result == VK_SUCCESS) Locked(queue)->idle();
-    return result;
-  };
   vk.vkDestroyDevice = [](VkDevice device, Callbacks callbacks) {
     const PFN_vkDestroyDevice destroy = real(device).vkDestroyDevice;
     layer().close(device);

@@ -20,7 +20,7 @@ class ContractSkeleton {
         product_(static_cast<int>(std::ranges::find(kernel_->instructions, Op::MatMul, &Instruction::op) -
                                   kernel_->instructions.begin())),
         dtype_(kernel_->instructions[product_].dtype),
-        lanes_(staged() ? kStagedLanes : schedule_.group_size),
+        lanes_(schedule_.tile_width),
         tile_height_(schedule_.group_size / lanes_ * schedule_.tile_rows),
         tile_width_(lanes_ * kLanes) {}
 
@@ -39,8 +39,7 @@ class ContractSkeleton {
   }
 
  private:
-  static constexpr int kStagedLanes = 16;  // invocations side by side, in a group that stages its operands
-  static constexpr int kPadding = 4;       // spreads the columns of a staged tile over the memory's banks
+  static constexpr int kPadding = 4;  // spreads the columns of a staged tile over the memory's banks
 
   Writer& out() { return emitter_->out; }
   Indexing& indexing() { return emitter_->indexing; }

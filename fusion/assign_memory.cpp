@@ -73,6 +73,13 @@ class Assigner {
       bytes_.push_back(graph.storages[storage].bytes);
     }
     for (const Result& result : results) last_use_[graph.source(result.node)] = kForever;
+    for (const int use : last_use_) outlives_plan_.push_back(use == kForever);
+    for (auto kernel = kernels.rbegin(); kernel != kernels.rend(); ++kernel) {
+      for (const Store& store : kernel->stores) {
+        if (store.updates() && outlives_plan_[kernel->bindings[store.binding].buffer])
+          outlives_plan_[store.base] = true;
+      }
+    }
   }
 
   // Appends the kernel to `steps`, after the copies that it needs.
@@ -87,7 +94,7 @@ class Assigner {
     for (const Store& store : kernel.stores) {
       if (store.updates()) continue;
       const Binding& output = kernel.bindings[store.binding];
-      const bool result = last_use_[output.buffer] == kForever;
+      const bool result = outlives_plan_[output.buffer];
       const auto overwritten = std::ranges::find_if(dying, [&](int read) {
         return serves(buffer_of_[kernel.bindings[read].buffer], output.bytes, result) &&
                may_overwrite(kernel, read, store);
@@ -118,7 +125,7 @@ class Assigner {
       buffer_of_[output.buffer] = base;
       return;
     }
-    buffer_of_[output.buffer] = take(output.bytes, last_use_[output.buffer] == kForever);
+    buffer_of_[output.buffer] = take(output.bytes, outlives_plan_[output.buffer]);
     steps.push_back(copy_kernel(graph_->nodes[output.buffer - storages_], base, buffer_of_[output.buffer]));
   }
 
@@ -149,6 +156,7 @@ class Assigner {
   int storages_;
   std::vector<int> last_use_;        // for each source, the last kernel that binds it
   std::vector<int> buffer_of_;       // for each source
+  std::vector<bool> outlives_plan_;  // for each source: it is a result, or hands its buffer on to one
   std::vector<std::int64_t> bytes_;  // for each buffer
   std::vector<int> free_;
 };

@@ -40,7 +40,10 @@ ExecutionPlan plan(const Trace& trace, const DeviceLimits& limits, const PlanOpt
 
   std::vector<Kernel> kernels = lower(graph, tasks, groups);
   ExecutionPlan planned = assign_memory(graph, results, std::move(kernels), std::move(groups.cuts));
-  for (Kernel& kernel : planned.kernels) kernel.schedule = choose_schedule(kernel, limits);
+  for (Kernel& kernel : planned.kernels) {
+    kernel.schedule = choose_schedule(kernel, limits);
+    kernel.work = scheduled_work(kernel);
+  }
   verify(planned, trace, limits);
   show(options, "plan", planned);
   return planned;

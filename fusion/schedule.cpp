@@ -149,10 +149,12 @@ Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
     schedule.generic = is_odd(kernel.columns) || is_odd(kernel.shape[2]);
     schedule.group_size = 128;
     schedule.tile_rows = 8;
+    schedule.tile_width = 16;
     schedule.tile_depth = wide ? 8 : 16;
     return schedule;
   }
   schedule.group_size = std::max(limits.subgroup_size, 4);
+  schedule.tile_width = schedule.group_size;
   schedule.together = limits.runs ? 1 : kLanes;
   schedule.tile_rows = 8;
   schedule.unroll = kernel.columns >= 8 ? 8 : 1;
@@ -170,6 +172,16 @@ Schedule choose_schedule(const Kernel& kernel, const DeviceLimits& limits) {
     case Skeleton::Sort: break;
   }
   return {.group_size = 64};
+}
+
+std::int64_t scheduled_work(const Kernel& kernel) {
+  if (kernel.skeleton != Skeleton::Contract) return kernel.work;
+  const Schedule& schedule = kernel.schedule;
+  const std::int64_t results =
+      kernel.shape[0] * round_up(kernel.shape[2], schedule.tile_width * kLanes) *
+      round_up(kernel.rows, schedule.group_size / schedule.tile_width * schedule.tile_rows);
+  const std::int64_t products = results * round_up(kernel.span, std::max(schedule.tile_depth, 1));
+  return kernel.work + products - (element_count(kernel.shape) * kernel.span);
 }
 
 }  // namespace vkfuse::detail

@@ -35,22 +35,36 @@ std::int64_t choose_span(const Shape& shape, std::int64_t depth, const Paralleli
   return parts == 1 ? depth : round_up(ceil_div(depth, parts), kSpanGranule);
 }
 
-// With one row or one column no load is used twice, so tiles gain nothing over the Row skeleton.
-void reduce_products(Node& node, std::vector<Node>& nodes, std::int64_t depth) {
-  const std::size_t last = node.shape.size() - 1;
-  const bool column = node.shape[last] == 1;
-  int& vector = node.operands[column ? 1 : 0];
-  Shape turned = nodes[vector].shape;
-  std::swap(turned[turned.size() - 1], turned[turned.size() - 2]);
-  vector = add_helper(nodes, node, Op::Reshape, turned, {vector});
+// With one row or one column no load is used twice, and tiny matrices would leave most of each tile empty.
+bool suits_tiles(const Shape& shape, const Parallelism& parallelism) {
+  const std::int64_t matrix = from_end(shape, 2) * from_end(shape, 1);
+  const bool many_tiny =
+      16 * matrix <= parallelism.tile * parallelism.tile && element_count(shape) >= 256 * matrix;
+  return from_end(shape, 1) > 1 && from_end(shape, 2) > 1 && !(many_tiny && shape.size() < max_rank);
+}
 
-  const std::size_t axis = column ? last : last - 1;
-  Shape shape = node.shape;
-  shape[axis] = depth;
-  node.operands = {add_helper(nodes, node, Op::Multiply, shape, node.operands)};
+// As the sums, for the Row skeleton, of products that have the axes [..., M, K, N] or those longer than one.
+void reduce_products(Node& node, std::vector<Node>& nodes, std::int64_t depth) {
+  const std::int64_t height = from_end(node.shape, 2);
+  const std::int64_t width = from_end(node.shape, 1);
+  const bool has_rows = height > 1 || width == 1;
+  const auto spread = [&](const Shape& matrices, std::int64_t rows, std::int64_t columns) {
+    Shape shape(std::span(matrices.begin(), matrices.size() - 2));
+    if (has_rows) shape.push_back(rows);
+    shape.push_back(depth);
+    if (width > 1) shape.push_back(columns);
+    return shape;
+  };
+  const auto view = [&](int id, const Shape& shape) {
+    return shape == nodes[id].shape ? id : add_helper(nodes, node, Op::Reshape, shape, {id});
+  };
+  const int left = view(node.operands[0], spread(nodes[node.operands[0]].shape, height, 1));
+  const int right = view(node.operands[1], spread(nodes[node.operands[1]].shape, 1, width));
+  const Shape shape = spread(node.shape, height, width);
+  node.operands = {add_helper(nodes, node, Op::Multiply, shape, {left, right})};
   nodes.back().transient = true;
   node.op = Op::Sum;
-  node.attributes = {std::int64_t{1} << axis};
+  node.attributes = {std::int64_t{1} << (shape.size() - (width > 1 ? 2 : 1))};
 }
 
 int slice_depth(std::vector<Node>& nodes, const Node& product, std::size_t operand, std::int64_t first,
@@ -66,11 +80,12 @@ int slice_depth(std::vector<Node>& nodes, const Node& product, std::size_t opera
 
 void shape(Node& node, std::vector<Node>& nodes, const DeviceLimits& limits) {
   const std::int64_t depth = from_end(nodes[node.operands[0]].shape, 1);
-  if ((from_end(node.shape, 1) == 1 || from_end(node.shape, 2) == 1) && node.size() * depth <= kMaxElements) {
+  const Parallelism& parallelism = limits.cpu ? kCpuParallelism : kGpuParallelism;
+  if (!suits_tiles(node.shape, parallelism) && node.size() * depth <= kMaxElements) {
     reduce_products(node, nodes, depth);
     return;
   }
-  const std::int64_t span = choose_span(node.shape, depth, limits.cpu ? kCpuParallelism : kGpuParallelism);
+  const std::int64_t span = choose_span(node.shape, depth, parallelism);
   const RowGeometry geometry{.rows = node.size(), .columns = depth, .span = span};
   const Shape parts = {geometry.parts(), node.size()};
   if (geometry.parts() == 1) {

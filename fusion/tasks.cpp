@@ -45,7 +45,7 @@ class TaskChooser {
     std::vector<bool> in_memory;
     for (int id = 0; id < std::ssize(states_); ++id) {
       in_memory.push_back(node(id).kind == Node::Kind::Input || must_be_task(id));
-      states_[id].source = find_source(id, in_memory.back());
+      states_[id].sources = find_sources(id, in_memory.back());
     }
     costs_ = estimate_costs(*graph_, in_memory);
     for (int id = static_cast<int>(states_.size()) - 1; id >= 0; --id) visit(id);
@@ -63,11 +63,12 @@ class TaskChooser {
     Coordinates coordinates;
     friend bool operator==(const Demand&, const Demand&) = default;
   };
+  using SourceList = absl::InlinedVector<int, 2>;
   struct State {
     bool held = false;
     bool updated = false;     // it is the base of an update that is needed
-    int source = -1;          // the memory that it would be read from, looking through strides; -1 for none
     std::int64_t spread = 0;  // of a task: the extent of its readers, looking through those of its own extent
+    SourceList sources;       // the memory that it would be read from, looking through what is never stored
     std::vector<Demand> demands;
   };
   // For each source that a task may have to bind, the wanted elements that lead to it.
@@ -89,11 +90,21 @@ class TaskChooser {
            !each.is(OpClass::Join);
   }
 
-  [[nodiscard]] int find_source(int id, bool in_memory) const {
+  [[nodiscard]] SourceList find_sources(int id, bool in_memory) const {
     const Node& each = node(id);
-    if (each.kind == Node::Kind::Scalar && !in_memory) return -1;
-    const bool strides = !in_memory && each.is(OpClass::View) && each.op != Op::Reshape;
-    return strides ? states_[each.operands[0]].source : graph_->source(id);
+    const bool strides = each.is(OpClass::View) && each.op != Op::Reshape;
+    const bool never_stored = each.kind == Node::Kind::Scalar || strides || stays_out_of_memory(id);
+    return !in_memory && never_stored ? sources_of_operands(each) : SourceList{graph_->source(id)};
+  }
+
+  [[nodiscard]] SourceList sources_of_operands(const Node& each) const {
+    SourceList all;
+    for (const int operand : each.operands) {
+      for (const int source : states_[operand].sources) {
+        if (std::ranges::count(all, source) == 0) all.push_back(source);
+      }
+    }
+    return all;
   }
 
   void visit(int id) {
@@ -187,13 +198,9 @@ class TaskChooser {
           (each.is(OpClass::Join) && is_far_outside(demand)))
         return CutReason::KernelTooLarge;
 
-      absl::InlinedVector<int, 3> added;
-      for (const int operand : each.operands) {
-        const int source = states_[operand].source;
-        if (source >= 0 && !sources.contains(source) && std::ranges::count(added, source) == 0)
-          added.push_back(source);
-      }
-      if (std::cmp_greater(sources.size() + added.size(), limits_->max_bindings)) {
+      const auto is_new = [&](int source) { return !sources.contains(source); };
+      if (std::ssize(sources) + std::ranges::count_if(sources_of_operands(each), is_new) >
+          limits_->max_bindings) {
         return CutReason::TooManyBindings;
       }
     }
@@ -205,7 +212,7 @@ class TaskChooser {
     Demand demand{task, std::move(element.coordinates)};
     if (std::ranges::find(state.demands, demand) != state.demands.end()) return;
     state.demands.push_back(std::move(demand));
-    if (state.source >= 0) ++sources_[task][state.source];
+    for (const int source : state.sources) ++sources_[task][source];
   }
 
   void want_operands(int task, const Element& element) {
@@ -216,9 +223,10 @@ class TaskChooser {
   }
 
   void recompute(int id) {
-    const int source = states_[id].source;
     for (const Demand& demand : states_[id].demands) {
-      if (source >= 0 && --sources_[demand.task][source] == 0) sources_[demand.task].erase(source);
+      for (const int source : states_[id].sources) {
+        if (--sources_[demand.task][source] == 0) sources_[demand.task].erase(source);
+      }
       want_operands(demand.task, {id, demand.coordinates});
     }
   }

@@ -110,7 +110,7 @@ struct Schedule {
   /// a matrix with rows of this length, and an invocation takes a tile of it.
   std::int64_t tile_stride = 0;
   int tile_columns = 0;  ///< Map: the width of a tile. It holds `unroll` vectors.
-  int tile_width = 0;    ///< Map: a group's invocations along a row of that matrix.
+  int tile_width = 0;    ///< Map, Contract: a group's invocations along a row of the matrix.
 
   int team = 1;         ///< Row: invocations that share a row.
   bool across = false;  ///< Row: a vector holds one column of four rows, not four columns of one.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "absl/cleanup/cleanup.h"
 #include "runtime/process.hpp"
@@ -78,14 +79,37 @@ void Stream::recycle(Value& value) noexcept {
 void Stream::drain() {
   const std::scoped_lock lock(mutex_);
   if (window_.size() == 0) return;
-  run(window_.sample());
+  try {
+    run(window_.sample());
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::OutOfMemory || !run_around_wide_intermediates()) throw;
+    return;
+  }
   window_.clear();
+}
+
+// The stream's thread may be inside a composite, and hold values that no buffer could. Those stay pending.
+bool Stream::run_around_wide_intermediates() {
+  const auto is_held = [&](std::size_t slot) { return window_.sample().held[slot] != 0; };
+  const auto is_wide = [&](std::size_t slot) {
+    return is_held(slot) && !runtime_->limits().fits(window_.result(slot).dtype, window_.result(slot).size);
+  };
+  if (std::ranges::none_of(std::views::iota(std::size_t{0}, window_.size()), is_wide)) return false;
+  for (std::size_t slot = 0; slot < window_.size(); ++slot) {
+    if (is_wide(slot)) {
+      fits_in_memory([&] { run_alone(slot); });  // a view needs no buffer
+    } else if (is_held(slot)) {
+      run_alone(slot);
+    }
+  }
+  if (window_.size() != 0) window_.compact();
+  return true;
 }
 
 void Stream::materialize(const Value& value) {
   check_not_forked();
   if (!value.pending.load(std::memory_order_acquire)) return;
-  if (fits_in_memory([this] { drain(); })) return;
+  if (fits_in_memory([this] { drain(); }) && !value.pending.load(std::memory_order_acquire)) return;
   runtime_->streams().drain_what_fits();
   const std::scoped_lock lock(mutex_);
   if (!value.pending.load(std::memory_order_relaxed)) return;

@@ -44,6 +44,7 @@ class Stream {
   Value& next_value(const ValueType& type);
   Value* commit(Value& value, bool pending, Storage* storage) noexcept;
   void run_alone(std::size_t slot);
+  bool run_around_wide_intermediates();
   void run(const Trace& trace);
   void execute(const Executable& executable);
 

@@ -73,6 +73,15 @@ TEST_CASE("split products and products with a vector are right", "[matmul]") {
   });
 }
 
+TEST_CASE("batches of tiny matrices are right", "[matmul]") {
+  check_against_reference([](Inputs& in) {
+    const Tensor a = whole(in, {20, 1, 3, 3});
+    const Tensor b = whole(in, {15, 3, 4});
+    const Tensor c = whole(in, {300, 2, 37});
+    return std::vector{matmul(a, b), matmul(c, matrix_transpose(c))};
+  });
+}
+
 TEST_CASE("what lies past a product's operands never reaches it", "[matmul]") {
   const Tensor framed = pad(ones({5, 7}, {.device = test_device()}), 3, {.constant_values = kNan});
   eval({framed});

@@ -107,6 +107,25 @@ TEST_CASE("a long product whose parts would not fit a buffer is added up in halv
   CHECK(skeletons(y) == Skeletons{Skeleton::Contract, Skeleton::Contract});
 }
 
+TEST_CASE("many tiny matrices are multiplied without tiles", "[host][fusion][matmul]") {
+  const Tensor x = ramp({1000, 4, 4}, both_schedules());
+  const Tensor y = matmul(x, x);
+  CHECK(skeletons(y) == Skeletons{Skeleton::Map});
+}
+
+TEST_CASE("a product's work includes the empty parts of its tiles", "[host][fusion][matmul]") {
+  const Tensor x = ramp({100, 2, 64}, null_device({.emulate = Emulate::Gpu}));
+  const Tensor y = matmul(x, matrix_transpose(x));
+  CHECK(plan_of(y).kernels.at(0).work >= 100 * 64 * 64 * 64);
+}
+
+TEST_CASE("both factors of a tiny product count as bindings", "[host][fusion][matmul]") {
+  const Device device = null_device({.emulate = Emulate::Minimal});
+  const std::array in = {ramp({100, 3}, device), ramp({3}, device), ramp({100}, device), ramp({100}, device)};
+  const Tensor y = matmul(in[0], in[1]) + in[2] + in[3];
+  CHECK(plan_of(y).kernels.size() == 2);
+}
+
 TEST_CASE("a transformer layer is nine kernels", "[host][fusion][matmul]") {
   const Device device = null_device({.emulate = Emulate::None});
   const Tensor y = Layer(device)(ramp({128, Layer::kWidth}, device));

@@ -69,11 +69,37 @@ TEST_CASE("a drain inside a composite leaves its wide intermediates pending", "[
   {
     const detail::WideIntermediates wide("test", detail::Access::runtime(device), uint32, {});
     const Tensor words = astype(bytes, uint32);
-    std::thread([&] { eval({small}); }).join();
+    std::thread([&] { device.synchronize(); }).join();
     total = sum(words);
   }
   CHECK(total.item<std::uint32_t>() == kCount);
   CHECK_THAT(small, Matches(float32, {2}, {1, 2}));
+}
+
+TEST_CASE("updates and gathers are right under the schedules for large kernels", "[runtime]") {
+  const DType dtype = GENERATE(uint8, float32);
+  check_against_reference([&](Inputs& in) {
+    Tensor aligned = in.tensor({1024, 512}, dtype);
+    assign_slice(aligned, {{256, 768}}, matrix_transpose(in.tensor({512, 512}, dtype)));
+    Tensor ragged = in.tensor({600, 515}, dtype);
+    assign_slice(ragged, {{.start = 1}, {.start = 2}}, in.tensor({599, 513}, dtype));
+    const Tensor rows = in.tensor({1024}, int32);
+    const Tensor table = in.tensor({101, 256}, dtype);
+    const Tensor values = in.tensor({1024, 256}, dtype);
+    return std::vector{aligned, ragged, take(table, rows, 0), take(matrix_transpose(table), rows, 1),
+                       scatter(table, rows, values, 0)};
+  });
+}
+
+TEST_CASE("a small updated result does not keep a large dead buffer", "[host][runtime]") {
+  const Device device = null_device();
+  Tensor z = zeros({2, 4096}, {.device = device});
+  const Tensor sums = sum(ramp({4096, 1024}, device), {1});
+  z = z + sums;
+  z = flip(z, {1}) * max(z);
+  setitem(z, {0}, sums);
+  eval({z});
+  CHECK(device.stats().live_bytes == 3 * 4096 * sizeof(float));
 }
 
 TEST_CASE("elementwise work, a transpose, reductions, a gather and a product on 1 GiB", "[runtime][large]") {

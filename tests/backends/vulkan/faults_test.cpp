@@ -84,7 +84,7 @@ std::set<std::string> for_each_turn(const std::function<void(FaultyDriver&, Samp
       if (sample.device) CHECK(sample.device->stats().live_bytes == 0);
     }
     CAPTURE(number, turn.first);
-    REQUIRE(driver.alive == std::map<std::string, int>{});
+    for (const auto& leak : driver.alive) FAIL(leak.second << " left of the kind " << leak.first);
     if (turn.first.empty()) return failed;
     failed.insert(turn.first);
   }

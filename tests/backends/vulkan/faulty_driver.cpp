@@ -20,7 +20,8 @@ VkDevice newest_device = VK_NULL_HANDLE;
 void count_objects(std::string_view call) {
   const auto count = [](std::string_view kind, int change) {
     const std::string key(kind == "ComputePipelines" ? "Pipeline" : kind);
-    if ((active->alive[key] += change) == 0) active->alive.erase(key);
+    active->alive[key] += change;
+    if (active->alive[key] == 0) active->alive.erase(key);
   };
   constexpr std::string_view kCreate = "vkCreate";
   constexpr std::string_view kDestroy = "vkDestroy";

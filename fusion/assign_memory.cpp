@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <utility>
 
 #include "fusion/cost.hpp"
@@ -74,9 +75,9 @@ class Assigner {
     }
     for (const Result& result : results) last_use_[graph.source(result.node)] = kForever;
     for (const int use : last_use_) outlives_plan_.push_back(use == kForever);
-    for (auto kernel = kernels.rbegin(); kernel != kernels.rend(); ++kernel) {
-      for (const Store& store : kernel->stores) {
-        if (store.updates() && outlives_plan_[kernel->bindings[store.binding].buffer])
+    for (const Kernel& kernel : std::views::reverse(kernels)) {
+      for (const Store& store : kernel.stores) {
+        if (store.updates() && outlives_plan_[kernel.bindings[store.binding].buffer])
           outlives_plan_[store.base] = true;
       }
     }

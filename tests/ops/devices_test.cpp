@@ -10,8 +10,8 @@ namespace vkfuse::test {
 namespace {
 
 // Every call that takes several tensors, given two float32 vectors of one length.
-using Call = std::function<void(Tensor a, const Tensor& b)>;
-#define CALL(...) {#__VA_ARGS__, [](Tensor a, const Tensor& b) { static_cast<void>(__VA_ARGS__); }}
+using Call = std::function<void(Tensor& a, const Tensor& b)>;
+#define CALL(...) {#__VA_ARGS__, [](Tensor& a, const Tensor& b) { static_cast<void>(__VA_ARGS__); }}
 
 Tensor indices(const Tensor& like) { return zeros_like(like, {.dtype = int32}); }
 Tensor mask(const Tensor& like) { return ones_like(like, {.dtype = bool_}); }
@@ -75,8 +75,9 @@ TEST_CASE("every operation refuses tensors of different devices and names the re
   const Tensor there = ramp({length}, Device::open({.name = "reference"}));
   for (const auto& entry : calls()) {
     CAPTURE(entry.first, length);
-    CHECK_FAILS(entry.second(here, there), InvalidArgument, "to_device");
-    CHECK_NOTHROW(entry.second(here, to_device(there, reference_device())));
+    Tensor target = here;
+    CHECK_FAILS(entry.second(target, there), InvalidArgument, "to_device");
+    CHECK_NOTHROW(entry.second(target, to_device(there, reference_device())));
   }
 }
 

@@ -6,7 +6,9 @@
 #include <random>
 #include <vector>
 
+#include "ir/device_limits.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/devices.hpp"
 
 namespace vkfuse {
 namespace {
@@ -45,6 +47,8 @@ TEST_CASE("the grade is planned as at most four kernels at any size", "[example]
 }
 
 TEST_CASE("the grade of 24 megapixels runs as at most four dispatches", "[example]") {
+  if (!test::limits_of(default_device()).fits(float32, 4000 * 6000 * 3))
+    SKIP("the device's largest buffer is smaller");
   const std::uint64_t dispatches =
       stats_of_grading({4000, 6000, 3}, Device::open({.fusion = true})).dispatches;
   CHECK(dispatches >= 1);

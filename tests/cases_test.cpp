@@ -91,7 +91,9 @@ TEST_CASE("a scalar keeps all its bits", "[cases]") {
 TEST_CASE("floats are not simplified by the algebra of reals", "[cases]") {
   const Tensor x = floats({kInfinite, kNotANumber, 2});
   CHECK_THAT(x * 0, Matches(float32, {3}, {kNan, kNan, 0}));
-  CHECK_THAT(subtract(x, x), Matches(float32, {3}, {kNan, kNan, 0}));
+  if (limits_of(test_device()).preserves_nan_float32) {  // elsewhere the docs allow 0
+    CHECK_THAT(subtract(x, x), Matches(float32, {3}, {kNan, kNan, 0}));
+  }
   const Tensor big = floats({1e10F});
   const Tensor absorbed = (floats({1}) + big) - big;
   CHECK_THAT(absorbed, Matches(float32, {1}, {0}));

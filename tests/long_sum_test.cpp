@@ -38,7 +38,8 @@ TEST_CASE("a float32 sum of 10^8 tenths is right to a millionth", "[sums]") {
 TEST_CASE("a float32 sum of 10^8 uniform values is right to a millionth", "[sums]") {
   constexpr std::int64_t kRepeats = 100;
   const auto [values, exact] = uniform_values(kCount / kRepeats);
-  CHECK(relative_error(sum(tile(asarray(values), {kRepeats})), kRepeats * exact) <= kBound);
+  const Tensor repeated = broadcast_to(asarray(values), {kRepeats, kCount / kRepeats});  // fits any device
+  CHECK(relative_error(sum(repeated), kRepeats * exact) <= kBound);
 }
 
 // Hidden, as it takes 400 MB on the host and on the device.

@@ -62,10 +62,9 @@ TEST_CASE("every use after a fork is refused and the parent goes on", "[vulkan][
   CHECK(pending.to_vector<std::int32_t>() == std::vector{2, 3});
 }
 
-TEST_CASE("a forked child may drop everything and exit while other threads hold locks", "[vulkan][faults]") {
+TEST_CASE("a forked child may drop everything while other threads hold locks", "[vulkan][faults]") {
   if (!child_role()) {
-    // The validation layer's own exit handler can hang in a child.
-    check_in_child("parent", {kNoLeakCheck, "VK_INSTANCE_LAYERS="});
+    check_in_child("parent", {kNoLeakCheck});
     return;
   }
   std::optional<Device> bare = Device::open({});  // no tensor keeps this one open
@@ -83,11 +82,12 @@ TEST_CASE("a forked child may drop everything and exit while other threads hold 
   started.wait();
   Tensor ours = theirs * 2;
   for (int round = 0; round < 10; ++round) {
-    CHECK(Fork([&]() -> bool {
+    // It ends with `_Exit`, as the docs ask: others' exit handlers can wait for the threads that it has lost.
+    CHECK(Fork([&] {
             theirs = ours = {};
             bare.reset();
             device.reset();
-            std::exit(EXIT_SUCCESS);
+            return true;
           }).succeeded());
   }
   CHECK(max(ours).item<float>() == 0);

@@ -90,15 +90,15 @@ void Stream::drain() {
 
 // The stream's thread may be inside a composite, and hold values that no buffer could. Those stay pending.
 bool Stream::run_around_wide_intermediates() {
-  const auto is_held = [&](std::size_t slot) { return window_.sample().held[slot] != 0; };
+  const std::vector<std::uint8_t>& held = window_.sample().held;
   const auto is_wide = [&](std::size_t slot) {
-    return is_held(slot) && !runtime_->limits().fits(window_.result(slot).dtype, window_.result(slot).size);
+    return held[slot] != 0 && !runtime_->limits().fits(window_.result(slot).dtype, window_.result(slot).size);
   };
   if (std::ranges::none_of(std::views::iota(std::size_t{0}, window_.size()), is_wide)) return false;
   for (std::size_t slot = 0; slot < window_.size(); ++slot) {
     if (is_wide(slot)) {
       fits_in_memory([&] { run_alone(slot); });  // a view needs no buffer
-    } else if (is_held(slot)) {
+    } else if (held[slot] != 0) {
       run_alone(slot);
     }
   }

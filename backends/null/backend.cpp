@@ -65,7 +65,7 @@ class NullBackend final : public Backend {
     // With no shader there are no groups to count, so only long kernels are split here.
     std::uint64_t count = 0;
     for (const Kernel& kernel : executable.plan.kernels) {
-      count += kernel.work <= limits_.max_work ? 1 : ceil_div(kernel.work, limits_.max_work);
+      count += ceil_div(kernel.work, limits_.max_work);
     }
     dispatches_.fetch_add(count, std::memory_order_relaxed);
   }

@@ -31,7 +31,7 @@ vkfuse_folder(backends/vulkan USES runtime codegen vulkan)
 vkfuse_folder(backends/reference USES runtime)
 vkfuse_folder(backends/null USES runtime)
 vkfuse_folder(api USES ops backends/vulkan backends/reference backends/null)
-vkfuse_folder(io USES abseil)
+vkfuse_folder(io USES abseil json)
 vkfuse_embed(codegen/glsl codegen/glsl_files.inc)
 
 add_library(vkfuse SHARED)

@@ -14,6 +14,7 @@ dependencies:
   - spirv-tools=2026.4
   - libabseil=20260526.0
   - xxhash=0.8.3
+  - nlohmann_json=3.12.0
   # Running it without a GPU
   - libvulkan-loader=1.4.341.0
   - mesa-lavapipe=26.2.3

@@ -19,6 +19,9 @@ vkfuse_require(absl_FOUND abseil libabsl-dev libabseil)
 find_path(VKFUSE_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
 vkfuse_require(VKFUSE_VULKAN_INCLUDE "the Vulkan headers" libvulkan-dev libvulkan-headers)
 
+find_package(nlohmann_json CONFIG QUIET)
+vkfuse_require(nlohmann_json_FOUND "nlohmann's JSON" nlohmann-json3-dev nlohmann_json)
+
 # These three are found by their files. Few distributions give xxHash a CMake package, and Debian's package for
 # glslang stops CMake unless the command-line tools are installed too.
 macro(vkfuse_require_files id header library debian conda)
@@ -73,6 +76,9 @@ endfunction()
 add_library(vkfuse_abseil INTERFACE IMPORTED)
 target_link_libraries(vkfuse_abseil INTERFACE absl::btree absl::cleanup absl::flat_hash_map absl::flat_hash_set
   absl::function_ref absl::hash absl::inlined_vector absl::node_hash_map absl::str_format absl::strings)
+
+add_library(vkfuse_json INTERFACE IMPORTED)
+target_link_libraries(vkfuse_json INTERFACE nlohmann_json::nlohmann_json)
 
 add_library(vkfuse_xxhash INTERFACE IMPORTED)
 target_include_directories(vkfuse_xxhash INTERFACE "${VKFUSE_XXHASH_INCLUDE}")

@@ -2,8 +2,8 @@
 add_library(vkfuse_warnings INTERFACE)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # Designated initializers leave fields out on purpose, in Vulkan's structs and in our options.
-  target_compile_options(vkfuse_warnings INTERFACE -Wall -Wextra -Wpedantic -Wnon-virtual-dtor
-    -Wno-missing-field-initializers $<$<BOOL:${VKFUSE_WERROR}>:-Werror>)
+  target_compile_options(vkfuse_warnings INTERFACE -Wall -Wextra -Wpedantic
+    $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor> -Wno-missing-field-initializers $<$<BOOL:${VKFUSE_WERROR}>:-Werror>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 warns falsely when an empty absl::InlinedVector is moved. The pinned compiler still checks this.

@@ -1,4 +1,4 @@
-#include "examples/grade.hpp"
+#include "examples/grade_photo/grade.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -11,7 +11,7 @@
 #include <iterator>
 #include <vector>
 
-#include "examples/image.hpp"
+#include "examples/grade_photo/image.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/temporary_folder.hpp"
 

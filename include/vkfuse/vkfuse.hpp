@@ -23,6 +23,7 @@
 #include "vkfuse/nn.hpp"              // IWYU pragma: export
 #include "vkfuse/operators.hpp"       // IWYU pragma: export
 #include "vkfuse/random.hpp"          // IWYU pragma: export
+#include "vkfuse/safetensors.hpp"     // IWYU pragma: export
 #include "vkfuse/scalar.hpp"          // IWYU pragma: export
 #include "vkfuse/searching.hpp"       // IWYU pragma: export
 #include "vkfuse/sets.hpp"            // IWYU pragma: export

@@ -31,6 +31,8 @@ struct PlanOptions {
   bool fusion = true;
   /// If set, receives each stage's product and fingerprint.
   std::string* stages = nullptr;
+  /// If not negative, the plan keeps only this kernel, on the buffers of the whole. `verify` steps so.
+  int only_kernel = -1;
 };
 
 /// The optimizer: a pure function, which verifies the product of each of its stages.

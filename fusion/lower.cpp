@@ -11,6 +11,13 @@
 namespace vkfuse::detail {
 namespace {
 
+// The nodes that passes add for an operation come just before its own.
+bool is_helper(const Graph& graph, int id) {
+  const auto next = static_cast<std::size_t>(id) + 1;
+  return next < graph.nodes.size() && graph.nodes[next].kind == Node::Kind::Operation &&
+         graph.nodes[next].slot == graph.nodes[id].slot;
+}
+
 // Coordinates stay in the tasks' own terms, so that they simplify exactly as they did when the tasks were
 // chosen. Only the indices that end up in instructions are carried into the kernel's rows and columns.
 class KernelBuilder {
@@ -55,6 +62,7 @@ class KernelBuilder {
     if (!stored) return;
 
     store.binding = bind(task.node);
+    if (!is_helper(*graph_, task.node)) store.operation = node.slot;
     kernel_.bindings[store.binding].written = true;
     kernel_.stores.push_back(store);
     kernel_.bytes_moved += std::min(count, node.size()) * info(node.dtype).bytes;

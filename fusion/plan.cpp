@@ -46,6 +46,7 @@ ExecutionPlan plan(const Trace& trace, const DeviceLimits& limits, const PlanOpt
   }
   verify(planned, trace, limits);
   show(options, "plan", planned);
+  if (options.only_kernel >= 0) planned.kernels = {planned.kernels.at(options.only_kernel)};
   return planned;
 }
 

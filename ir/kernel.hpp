@@ -84,6 +84,9 @@ struct Store {
   int base = -1;
   int condition = -1;    ///< An instruction that says whether to write, or -1.
   bool maximum = false;  ///< It keeps the greater of the value and what is there, atomically.
+  /// The operation of the trace whose dense result the binding then holds, or -1 for a partial result or a
+  /// copy.
+  int operation = -1;
 
   [[nodiscard]] bool updates() const { return base >= 0; }
 };

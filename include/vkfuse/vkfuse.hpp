@@ -7,6 +7,7 @@
 #include "vkfuse/constants.hpp"       // IWYU pragma: export
 #include "vkfuse/creation.hpp"        // IWYU pragma: export
 #include "vkfuse/cumulative.hpp"      // IWYU pragma: export
+#include "vkfuse/custom.hpp"          // IWYU pragma: export
 #include "vkfuse/data_types.hpp"      // IWYU pragma: export
 #include "vkfuse/device.hpp"          // IWYU pragma: export
 #include "vkfuse/dtype.hpp"           // IWYU pragma: export

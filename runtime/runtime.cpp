@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "runtime/process.hpp"
+
 namespace vkfuse {
 namespace detail {
 
@@ -26,8 +28,12 @@ std::shared_ptr<const Executable> Runtime::executable_for(const Trace& trace, St
   return prepared;
 }
 
-void Runtime::synchronize() {
+void Runtime::drain() {
   retry_when_out_of_memory([this] { streams_.for_each([](Stream& stream) { stream.drain(); }); });
+}
+
+void Runtime::synchronize() {
+  drain();
   backend_->wait();
 }
 
@@ -46,6 +52,11 @@ const DeviceInfo& Device::info() const { return runtime_->backend().info(); }
 bool Device::supports(DType dtype) const { return runtime_->limits().has(dtype); }
 
 void Device::synchronize() const { runtime_->synchronize(); }
+
+void Device::trim() const {
+  detail::check_not_forked();
+  runtime_->backend().trim();
+}
 
 Stats Device::stats() const { return runtime_->stats(); }
 

@@ -45,6 +45,8 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
     attempt();
   }
 
+  /// Queues the pending operations of every stream.
+  void drain();
   void synchronize();
   [[nodiscard]] Stats stats() const;
 

@@ -47,6 +47,9 @@ struct DeviceOptions {
   std::optional<std::filesystem::path> cache_dir = std::nullopt;
   /// `VKFUSE_EMULATE`: "gpu" or "minimal".
   std::optional<Emulate> emulate = std::nullopt;
+  /// `VKFUSE_VERIFY`: check every drain against the reference backend, and name the first kernel that
+  /// differs.
+  std::optional<bool> verify = std::nullopt;
 };
 
 /// What a device has done since it was opened.
@@ -65,6 +68,10 @@ struct Stats {
   std::uint64_t buffer_allocations = 0;  ///< Buffers cut from those blocks, for tensors and intermediates.
   std::uint64_t barriers = 0;            ///< Pipeline barriers placed between conflicting commands.
   std::uint64_t allocated_bytes = 0;     ///< The bytes of all `buffer_allocations`, freed or not.
+  std::uint64_t uploaded_bytes = 0;      ///< Copied from the host to the device.
+  std::uint64_t downloaded_bytes = 0;    ///< Copied from the device to the host.
+  std::uint64_t copied_bytes = 0;        ///< Copied within the device, other than by kernels.
+  std::uint64_t reserved_bytes = 0;      ///< The memory held from the driver now, in use or not.
 };
 
 /// A shared handle to an open device. Tensors keep their device open, so handles may go in any order.
@@ -86,6 +93,8 @@ class VKFUSE_API Device {
   [[nodiscard]] bool supports(DType dtype) const;
   /// Drains every thread's stream and waits until the device is idle.
   void synchronize() const;
+  /// Gives the driver back the memory that no tensor or buffer uses. May wait for work in flight.
+  void trim() const;
   /// Its counters. Runs nothing.
   [[nodiscard]] Stats stats() const;
 

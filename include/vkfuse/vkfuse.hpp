@@ -3,6 +3,7 @@
 // The whole C++ interface.
 
 #include "vkfuse/axes.hpp"            // IWYU pragma: export
+#include "vkfuse/buffer.hpp"          // IWYU pragma: export
 #include "vkfuse/chunked.hpp"         // IWYU pragma: export
 #include "vkfuse/constants.hpp"       // IWYU pragma: export
 #include "vkfuse/creation.hpp"        // IWYU pragma: export
@@ -13,6 +14,7 @@
 #include "vkfuse/dtype.hpp"           // IWYU pragma: export
 #include "vkfuse/elementwise.hpp"     // IWYU pragma: export
 #include "vkfuse/error.hpp"           // IWYU pragma: export
+#include "vkfuse/event.hpp"           // IWYU pragma: export
 #include "vkfuse/explain.hpp"         // IWYU pragma: export
 #include "vkfuse/float16.hpp"         // IWYU pragma: export
 #include "vkfuse/host_array.hpp"      // IWYU pragma: export
@@ -27,8 +29,10 @@
 #include "vkfuse/safetensors.hpp"     // IWYU pragma: export
 #include "vkfuse/scalar.hpp"          // IWYU pragma: export
 #include "vkfuse/searching.hpp"       // IWYU pragma: export
+#include "vkfuse/sequence.hpp"        // IWYU pragma: export
 #include "vkfuse/sets.hpp"            // IWYU pragma: export
 #include "vkfuse/shape.hpp"           // IWYU pragma: export
 #include "vkfuse/sorting.hpp"         // IWYU pragma: export
 #include "vkfuse/statistics.hpp"      // IWYU pragma: export
+#include "vkfuse/stream.hpp"          // IWYU pragma: export
 #include "vkfuse/tensor.hpp"          // IWYU pragma: export

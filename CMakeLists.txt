@@ -32,6 +32,7 @@ vkfuse_folder(backends/reference USES runtime)
 vkfuse_folder(backends/null USES runtime)
 vkfuse_folder(api USES ops backends/vulkan backends/reference backends/null)
 vkfuse_folder(io USES abseil json)
+vkfuse_folder(bindings/c USES abseil vulkan)
 vkfuse_embed(codegen/glsl codegen/glsl_files.inc)
 
 add_library(vkfuse SHARED)

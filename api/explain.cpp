@@ -50,7 +50,7 @@ std::string explain_trace(const Trace& trace, const Runtime& runtime, const Expl
     if (options.glsl) append(text, "\n", shader.glsl, "\n");
     if (options.spirv) {
       const vulkan::DriverPass pass;
-      append(text, "\n", disassemble(compile_glsl(shader.glsl)), "\n");
+      append(text, "\n", disassemble(shader.spirv.empty() ? compile_glsl(shader.glsl) : shader.spirv), "\n");
     }
   }
   return text + stages;

@@ -32,13 +32,6 @@ bool is_off(std::string_view value) {
   return value == "0" || value == "off" || value == "false" || value == "no";
 }
 
-bool fusion_from_environment() {
-  const std::string value = word("VKFUSE_FUSION");
-  if (is_off(value)) return false;
-  if (value.empty() || value == "1" || value == "on" || value == "true" || value == "yes") return true;
-  fail_variable("VKFUSE_FUSION", "on or off (1 or 0)");
-}
-
 Emulate emulate_from_environment() {
   const std::string value = word("VKFUSE_EMULATE");
   if (value.empty() || value == "none" || is_off(value)) return Emulate::None;
@@ -79,15 +72,24 @@ std::filesystem::path cache_dir_from_environment() {
 
 }  // namespace
 
+bool switch_from_environment(const char* name, bool otherwise) {
+  const std::string value = word(name);
+  if (value.empty()) return otherwise;
+  if (is_off(value)) return false;
+  if (value == "1" || value == "on" || value == "true" || value == "yes") return true;
+  fail_variable(name, "on or off (1 or 0)");
+}
+
 Settings resolve(const DeviceOptions& options) {
   const std::uint64_t budget = options.memory_budget ? *options.memory_budget : budget_from_environment();
   if (budget == 0) fail(ErrorCode::InvalidArgument, "memory_budget is 0; leave it unset for no budget");
   return {
       .name = options.name ? *options.name : variable("VKFUSE_DEVICE"),
-      .fusion = options.fusion ? *options.fusion : fusion_from_environment(),
+      .fusion = options.fusion ? *options.fusion : switch_from_environment("VKFUSE_FUSION", true),
       .memory_budget = static_cast<std::int64_t>(std::min<std::uint64_t>(budget, kNoBudget)),
       .cache_dir = options.cache_dir ? *options.cache_dir : cache_dir_from_environment(),
       .emulate = options.emulate ? *options.emulate : emulate_from_environment(),
+      .verify = options.verify ? *options.verify : switch_from_environment("VKFUSE_VERIFY", false),
   };
 }
 

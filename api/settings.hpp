@@ -15,7 +15,11 @@ struct Settings {
   std::int64_t memory_budget;
   std::filesystem::path cache_dir;  ///< Empty for none.
   Emulate emulate;
+  bool verify;
 };
+
+/// Whether a variable says on or off. Throws if it says anything else.
+bool switch_from_environment(const char* name, bool otherwise);
 
 /// Each field from the options, or else the environment, or else its default. Throws on a malformed variable.
 Settings resolve(const DeviceOptions& options);

@@ -79,6 +79,35 @@ void measure(const std::string& name, benchmark::State& state, Report& report) {
                         elapsed.count() / ops, instructions, allocations);
 }
 
+/// The host's time to replay 1,000 operations, against that of recording them again on plan hits.
+void measure_sequence(benchmark::State& state, Report& report) {
+  using Clock = std::chrono::steady_clock;
+  constexpr double kMaxRatio = 0.2;
+  const Sequence::Function chain = [](std::span<const Tensor> inputs) {
+    Tensor x = inputs[0];
+    for (int step = 0; step < 200; ++step) x = tanh(x * inputs[1] + 0.5) - exp(x);
+    return std::vector{x};
+  };
+  const Device device = Device::open({.name = "null", .fusion = true});
+  const std::vector<Tensor> inputs = {asarray(std::vector<float>(1024), device), asarray({1.0F}, {}, device)};
+  const Sequence sequence = Sequence::record(chain, {inputs[0], 1.0});
+  eval(chain(inputs));
+  std::chrono::duration<double, std::micro> recording{};
+  std::chrono::duration<double, std::micro> replaying{};
+  while (state.KeepRunning()) {
+    const auto start = Clock::now();
+    eval(chain(inputs));
+    const auto middle = Clock::now();
+    eval(sequence.replay({inputs[0], 0.9}));
+    replaying += Clock::now() - middle;
+    recording += middle - start;
+  }
+  const double ratio = state.counters["replay_to_recording"] = replaying / recording;
+  if (ratio > kMaxRatio) report.failures.emplace_back("sequence: a replay costs too much");
+  absl::StrAppendFormat(&report.host_table, "A sequence of 1,000 operations: %.1f us to record, %.2f us to replay: %.3f of at most %.1f\n",
+                        recording.count() / kTimedRounds, replaying.count() / kTimedRounds, ratio, kMaxRatio);
+}
+
 }  // namespace
 
 void register_host_benchmarks(Report& report) {
@@ -90,6 +119,9 @@ void register_host_benchmarks(Report& report) {
     // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no std::string
     benchmark::RegisterBenchmark(("host/" + name).c_str(), body)->Iterations(kTimedRounds);
   }
+  benchmark::RegisterBenchmark("host/sequence", [&report](benchmark::State& state) {
+    report.guard("sequence", state, [&] { measure_sequence(state, report); });
+  })->Iterations(kTimedRounds);
 }
 
 void repeat_on_null_device(const std::string& workload, int rounds) {

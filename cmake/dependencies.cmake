@@ -12,14 +12,22 @@ macro(vkfuse_require found name debian conda)
 endmacro()
 
 find_package(Threads REQUIRED)
-find_package(absl CONFIG QUIET)
+if(TARGET absl::strings)
+  set(absl_FOUND TRUE) # in the project that we are a part of
+else()
+  find_package(absl CONFIG QUIET)
+endif()
 vkfuse_require(absl_FOUND abseil libabsl-dev libabseil)
 
 # Headers only: the backend loads the Vulkan library at run time.
 find_path(VKFUSE_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
 vkfuse_require(VKFUSE_VULKAN_INCLUDE "the Vulkan headers" libvulkan-dev libvulkan-headers)
 
-find_package(nlohmann_json CONFIG QUIET)
+if(TARGET nlohmann_json::nlohmann_json)
+  set(nlohmann_json_FOUND TRUE)
+else()
+  find_package(nlohmann_json CONFIG QUIET)
+endif()
 vkfuse_require(nlohmann_json_FOUND "nlohmann's JSON" nlohmann-json3-dev nlohmann_json)
 
 # These three are found by their files. Few distributions give xxHash a CMake package, and Debian's package for

@@ -26,3 +26,9 @@ install(DIRECTORY include/vkfuse TYPE INCLUDE)
 install(EXPORT vkfuse NAMESPACE vkfuse:: FILE vkfuseConfig.cmake DESTINATION "${package_folder}")
 write_basic_package_version_file(vkfuseConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/vkfuseConfigVersion.cmake" DESTINATION "${package_folder}")
+
+# Its paths are relative to its own folder, so that the package can be moved.
+set(pc_folder "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+file(RELATIVE_PATH pc_to_headers "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/vkfuse.pc.in vkfuse.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/vkfuse.pc" DESTINATION "${pc_folder}")

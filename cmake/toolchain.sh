@@ -36,6 +36,13 @@ conda_environment() {
   ) 9>"$prefix.lock"
 }
 
+# Puts Go on the PATH, if it is not there.
+use_go() {
+  type -P go gofmt >/dev/null && return
+  conda_environment "$root/.ci/go.yml"
+  PATH=$PATH:$prefix/bin
+}
+
 apt_as_root() {
   local sudo=()
   if ((EUID != 0)); then

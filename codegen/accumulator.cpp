@@ -1,5 +1,7 @@
 #include "codegen/accumulator.hpp"
 
+#include "codegen/exchange.hpp"
+
 namespace vkfuse::detail {
 
 Accumulator::Accumulator(Emitter& emitter, const Instruction& reduction)
@@ -65,34 +67,6 @@ Accumulator::State Accumulator::combine(const State& a, const State& b) {
           apply(out, Op::Where, int32, {take, b[1], a[1]})};
 }
 
-// The value of the invocation whose number differs by the bit `distance`. Like every known driver, this takes
-// a subgroup of a one-dimensional group to be a run of consecutive invocations.
-Lanes Accumulator::from_partner(const Lanes& own, int distance) {
-  Writer& out = emitter_->out;
-  if (info(own.dtype).bytes == 8) {  // in halves: shuffling 64-bit integers is a feature of its own
-    const std::string bits = name(out, {to_bits(own), uint64, own.wide}).text;
-    const auto half = [&](const char* shift) {
-      const Lanes part{cat(glsl_type(uint32, own.wide), "(", bits, shift, ")"), uint32, own.wide};
-      return cat(glsl_type(uint64, own.wide), "(", from_partner(part, distance).text, ")");
-    };
-    const std::string low = half("");
-    return name(out, from_bits(own.dtype, cat(low, " | ", half(" >> 32u"), " << 32u"), own.wide));
-  }
-  if (distance < emitter_->limits->subgroup_size) {
-    out.require("GL_KHR_shader_subgroup_shuffle");
-    return name(out, {cat("subgroupShuffleXor(", own.text, ", ", distance, "u)"), own.dtype, own.wide});
-  }
-  const std::string type = glsl_type(own.dtype, own.wide);
-  const std::string exchange = cat("exchange_", type);
-  out.declare(cat("shared ", type, " ", exchange, "[", emitter_->kernel->schedule.group_size, "];"));
-  const Lanes other{out.fresh_name("v"), own.dtype, own.wide};
-  out.line(exchange, "[gl_LocalInvocationIndex] = ", own.text, ";");
-  out.line("barrier();");
-  out.line(type, " ", other.text, " = ", exchange, "[gl_LocalInvocationIndex ^ ", distance, "u];");
-  out.line("barrier();");
-  return other;
-}
-
 Lanes Accumulator::finish() {
   Writer& out = emitter_->out;
   const Schedule& schedule = emitter_->kernel->schedule;
@@ -117,7 +91,7 @@ Lanes Accumulator::finish() {
   const int spacing = schedule.across ? schedule.group_size / schedule.team : 1;
   for (int distance = spacing; distance < spacing * schedule.team; distance *= 2) {
     State other;
-    for (const Lanes& part : state) other.push_back(from_partner(part, distance));
+    for (const Lanes& part : state) other.push_back(from_partner(*emitter_, part, distance));
     state = combine(state, other);
   }
   return state.back();

@@ -28,7 +28,6 @@ class Accumulator {
  private:
   Lanes declare(const char* prefix, const Lanes& start);
   State combine(const State& a, const State& b);
-  Lanes from_partner(const Lanes& own, int distance);
 
   Emitter* emitter_;
   Op op_;

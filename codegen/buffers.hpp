@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace vkfuse::detail {
 class Buffers {
  public:
   /// Adds the descriptors to `shader`.
-  Buffers(const Kernel& kernel, const DeviceLimits& limits, Writer& out, Parameters& parameters,
+  Buffers(const Kernel& kernel, const DeviceLimits& limits, std::span<const Reach> reaches, Writer& out, Parameters& parameters,
           Shader& shader);
 
   /// Unit number `at` of a binding, where a unit is one element or one pack. In a run, `at` is the same
@@ -58,20 +59,29 @@ class Buffers {
     std::string name;
     int descriptor;  // -1 for one that is reached by address
     const char* qualifier;
+    Reach reach;
+
+    [[nodiscard]] bool by_words() const { return reach == Reach::Words || reach == Reach::WordsByAddress; }
   };
 
   struct PartOfWord {
-    std::string word;
+    std::string word;  // its number
     std::string shift;
     const char* mask;
   };
 
-  PartOfWord part_of_word(const Place& place);
+  static PartOfWord part_of_word(const Place& place);
   View view_of(const Place& place);
   std::string array(int binding, View view);
   std::string pointer_type(View view);
   std::string run_pointer(const Place& place, View view);
   std::string load_own_of_run(const Place& place, View view);
+  static std::string own_unit(const Place& place);
+  std::string load_unit(const Place& place, View view);
+  std::string store_unit(const Place& place, View view, const std::string& words);
+  std::string word(int binding, const std::string& at);
+  std::string load_by_words(int binding, View view, const std::string& at);
+  std::string store_by_words(int binding, View view, const std::string& at, const std::string& words);
 
   const Schedule* schedule_;
   const DeviceLimits* limits_;

@@ -16,11 +16,11 @@ namespace vkfuse::detail {
 /// `return`, or in one more turn of a loop that tests at its top. By device address that can crash. So every
 /// variable that is uniform is kept in range, and every loop tests at its end.
 struct Emitter {
-  Emitter(const Kernel& of, const DeviceLimits& device)
+  Emitter(const Kernel& of, const DeviceLimits& device, std::span<const Reach> reaches)
       : kernel(&of),
         limits(&device),
         indexing(out, parameters),
-        buffers(of, device, out, parameters, shader) {}
+        buffers(of, device, reaches, out, parameters, shader) {}
 
   /// Launches `count` groups, in as many dispatches as the device's limits ask for, and declares `group` as
   /// this one's number.
@@ -61,6 +61,7 @@ constexpr std::int64_t loose(std::int64_t count) { return count < 256 ? 256 : co
 void emit_map(Emitter& emitter);
 void emit_row(Emitter& emitter);
 void emit_contract(Emitter& emitter);
+void emit_attention(Emitter& emitter);
 void emit_scan(Emitter& emitter);
 void emit_sort(Emitter& emitter);
 

@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
+#include "ir/custom.hpp"
 #include "ir/diagnostics.hpp"
 #include "ir/kernel.hpp"
 
@@ -72,6 +73,13 @@ std::string narrow(Writer& out, DType dtype, bool wide, const std::string& text)
   }
   if (is_signed(dtype)) return cat("bitfieldExtract(", text, ", 0, ", 8 * info(dtype).bytes, ")");
   return cat("(", text, ") & ", all_ones(dtype), "u");
+}
+
+// All as vectors, if any is one.
+std::vector<Lanes> alike(std::span<const Lanes> operands) {
+  std::vector<Lanes> all(operands.begin(), operands.end());
+  if (std::ranges::any_of(all, &Lanes::wide)) std::ranges::transform(all, all.begin(), widen);
+  return all;
 }
 
 std::string compare(const char* sign, const char* function, const Lanes& a, const Lanes& b) {
@@ -173,11 +181,16 @@ std::string expression(Writer& out, Op op, DType dtype, std::span<const Lanes> x
     case Op::NotEqual: return compare(" != ", "notEqual", x[0], x[1]);
     case Op::Less: return compare(" < ", "lessThan", x[0], x[1]);
     case Op::LessEqual: return compare(" <= ", "lessThanEqual", x[0], x[1]);
+    case Op::Argument:
+    case Op::Function:
+    case Op::Launch:
+    case Op::Output:
     case Op::Iota:
     case Op::Reshape:
     case Op::Broadcast:
     case Op::Permute:
     case Op::Slice:
+    case Op::Window:
     case Op::Pad:
     case Op::Concat:
     case Op::Gather:
@@ -185,6 +198,8 @@ std::string expression(Writer& out, Op op, DType dtype, std::span<const Lanes> x
     case Op::Scatter:
     case Op::Witness:
     case Op::MatMul:
+    case Op::Convolve:
+    case Op::Attention:
     case Op::Scan:
     case Op::SegmentScan:
     case Op::Sort:
@@ -263,10 +278,15 @@ Lanes identity(Op reduction, DType dtype) {
 }
 
 Lanes apply(Writer& out, Op op, DType dtype, std::span<const Lanes> operands) {
-  const bool wide = std::ranges::any_of(operands, &Lanes::wide);
-  std::vector<Lanes> alike(operands.begin(), operands.end());
-  if (wide) std::ranges::transform(alike, alike.begin(), widen);
-  return name(out, {expression(out, op, dtype, alike), dtype, wide});
+  const std::vector<Lanes> x = alike(operands);
+  return name(out, {expression(out, op, dtype, x), dtype, x[0].wide});
+}
+
+Lanes apply(Writer& out, const CustomProgram& function, DType dtype, std::span<const Lanes> operands) {
+  out.require(kInt64Extension);
+  out.declare(function.glsl);
+  const std::vector<Lanes> x = alike(operands);
+  return name(out, {narrow(out, dtype, x[0].wide, call(out, function.symbol, dtype, x)), dtype, x[0].wide});
 }
 
 }  // namespace vkfuse::detail

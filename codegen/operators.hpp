@@ -9,6 +9,8 @@
 
 namespace vkfuse::detail {
 
+struct CustomProgram;
+
 /// A GLSL expression for one instruction at the four elements of a vector. A bool is a `uint` that is 0 or 1,
 /// a narrow integer is a 32-bit one that has been wrapped to its range, and a 16-bit float is a `float` that
 /// has been rounded to its format.
@@ -43,5 +45,7 @@ Lanes apply(Writer& out, Op op, DType dtype, std::span<const Lanes> operands);
 inline Lanes apply(Writer& out, Op op, DType dtype, std::initializer_list<Lanes> operands) {
   return apply(out, op, dtype, std::span(operands.begin(), operands.size()));
 }
+/// Likewise for the user's function.
+Lanes apply(Writer& out, const CustomProgram& function, DType dtype, std::span<const Lanes> operands);
 
 }  // namespace vkfuse::detail

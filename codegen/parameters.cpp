@@ -14,6 +14,12 @@ std::string Parameters::address(const std::string& name, int binding) {
   return name;
 }
 
+void Parameters::bounds(const std::string& name, int binding) {
+  bounds_.push_back({next_word(), binding});
+  words_.resize(words_.size() + 2);
+  append(members_, "  uint ", name, "_first;\n  uint ", name, "_last;\n");
+}
+
 std::string Parameters::scalar(int number, DType dtype) {
   const auto word = [&](bool high) {
     const std::string name = cat("scalar", scalars_.size());
@@ -47,6 +53,7 @@ std::string Parameters::finish(Shader& shader, const DeviceLimits& limits) {
   shader.parameters = std::move(words_);
   shader.scalars = std::move(scalars_);
   shader.addresses = std::move(addresses_);
+  shader.bounds = std::move(bounds_);
   const std::string place =
       shader.parameters_in_buffer ? cat("binding = ", shader.descriptors.size()) : "push_constant";
   return cat("layout(", place, ") uniform Parameters {\n", members_, "};\n");

@@ -14,6 +14,8 @@ class Parameters {
  public:
   /// Must precede the other calls, for the sake of alignment.
   std::string address(const std::string& name, int binding);
+  /// Declares `name`_first and `name`_last, which are `Shader::bounds`.
+  void bounds(const std::string& name, int binding);
   /// The bits of the user's scalar, as an expression of its `bits_type`.
   std::string scalar(int number, DType dtype);
   /// A size, modulo 2^32. Equal values share a parameter only if `role` and `owner` are equal too: sizes that
@@ -30,6 +32,7 @@ class Parameters {
   std::vector<std::uint32_t> words_;
   std::vector<Shader::Patch> scalars_;
   std::vector<Shader::Patch> addresses_;
+  std::vector<Shader::Patch> bounds_;
   std::string members_;
   absl::flat_hash_map<std::string, std::string> names_;
 };

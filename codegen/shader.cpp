@@ -3,19 +3,22 @@
 #include <algorithm>
 #include <utility>
 
+#include "codegen/custom.hpp"
 #include "codegen/emitter.hpp"
 #include "codegen/math_library.hpp"
 
 namespace vkfuse::detail {
 
-Shader generate_shader(const Kernel& kernel, const DeviceLimits& limits) {
-  Emitter emitter(kernel, limits);
+Shader generate_shader(const Kernel& kernel, const DeviceLimits& limits, std::span<const Reach> reaches) {
+  Emitter emitter(kernel, limits, reaches);
   switch (kernel.skeleton) {
     case Skeleton::Map: emit_map(emitter); break;
     case Skeleton::Row: emit_row(emitter); break;
     case Skeleton::Contract: emit_contract(emitter); break;
+    case Skeleton::Attention: emit_attention(emitter); break;
     case Skeleton::Scan: emit_scan(emitter); break;
     case Skeleton::Sort: emit_sort(emitter); break;
+    case Skeleton::Custom: return custom_shader(kernel);
   }
 
   Writer& out = emitter.out;

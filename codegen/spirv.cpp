@@ -4,10 +4,15 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/optimizer.hpp>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "ir/diagnostics.hpp"
 
 namespace vkfuse::detail {
@@ -42,22 +47,27 @@ void preserve_nan_at_both_widths(Spirv& spirv) {
   }
 }
 
-Spirv translate(const std::string& glsl) {
+// Returns nothing, and fills in `errors`, if the source is faulty.
+Spirv translate(const std::string& glsl, const std::string& preamble, std::string& errors) {
   start_glslang();
   const char* const text = glsl.c_str();
   glslang::TShader shader(EShLangCompute);
   shader.setStrings(&text, 1);
+  shader.setPreamble(preamble.c_str());
   shader.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, kVulkanDialect);
   shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
   shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
   if (!shader.parse(GetDefaultResources(), kGlslVersion, false, kRules)) {
-    fail(ErrorCode::Internal, "a kernel does not compile: ", shader.getInfoLog(), glsl);
+    errors = shader.getInfoLog();
+    return {};
   }
 
   glslang::TProgram program;
   program.addShader(&shader);
-  if (!program.link(kRules))
-    fail(ErrorCode::Internal, "a kernel does not link: ", program.getInfoLog(), glsl);
+  if (!program.link(kRules)) {
+    errors = program.getInfoLog();
+    return {};
+  }
 
   glslang::SpvOptions options;
   options.disableOptimizer = true;  // every driver optimizes anyway
@@ -67,24 +77,71 @@ Spirv translate(const std::string& glsl) {
   if (const std::string remarks = logger.getAllMessages(); !remarks.empty()) {
     log(LogLevel::Warning, cat("glslang: ", remarks));
   }
-  preserve_nan_at_both_widths(spirv);
   return spirv;
 }
 
-void collect_messages(spvtools::SpirvTools& tools, std::string& messages) {
+void collect_messages(auto& tools, std::string& messages) {
   tools.SetMessageConsumer([&messages](spv_message_level_t, const char*, const spv_position_t&,
                                        const char* message) { append(messages, message, "\n"); });
 }
 
+// glslang's first error, "ERROR: 0:LINE: what", with that line of the source.
+std::string quote_error(const std::string& errors, const std::string& glsl) {
+  const std::size_t start = std::min(errors.find("ERROR: "), errors.size());
+  const std::string first = errors.substr(start, errors.find('\n', start) - start);
+  const std::vector<std::string> parts = absl::StrSplit(first, absl::MaxSplits(':', 3));
+  const std::string restart = "\n#line 1\n";
+  const std::size_t counted = glsl.rfind(restart);
+  const std::string numbered = counted == std::string::npos ? glsl : glsl.substr(counted + restart.size());
+  const std::vector<std::string> lines = absl::StrSplit(numbered, '\n');
+  std::size_t line = 0;
+  if (parts.size() < 4 || !absl::SimpleAtoi(parts[2], &line) || line == 0 || line > lines.size()) {
+    return std::string(absl::StripAsciiWhitespace(errors));
+  }
+  const auto trimmed = [](const std::string& text) { return std::string(absl::StripAsciiWhitespace(text)); };
+  return cat("line ", line, ": ", trimmed(parts[3]), "\n    ", trimmed(lines[line - 1]));
+}
+
 }  // namespace
 
-Spirv compile_glsl(const std::string& glsl) {
-  Spirv spirv = translate(glsl);
+std::string spirv_errors(std::span<const std::uint32_t> spirv) {
   std::string messages;
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
   collect_messages(tools, messages);
-  if (!tools.Validate(spirv)) fail(ErrorCode::Internal, "a kernel's SPIR-V is invalid: ", messages, glsl);
+  if (tools.Validate(spirv.data(), spirv.size())) return "";
+  return messages.empty() ? "it is no SPIR-V module" : messages;
+}
+
+Spirv compile_glsl(const std::string& glsl) {
+  std::string errors;
+  Spirv spirv = translate(glsl, "", errors);
+  if (spirv.empty()) fail(ErrorCode::Internal, "a kernel does not compile: ", errors, glsl);
+  preserve_nan_at_both_widths(spirv);
+  errors = spirv_errors(spirv);
+  if (!errors.empty()) fail(ErrorCode::Internal, "a kernel's SPIR-V is invalid: ", errors, glsl);
   return spirv;
+}
+
+Spirv compile_user_glsl(const std::string& name, const std::string& glsl, const std::string& preamble) {
+  std::string errors;
+  Spirv spirv = translate(glsl, preamble, errors);
+  if (spirv.empty()) fail(ErrorCode::InvalidArgument, name, " does not compile: ", quote_error(errors, glsl));
+  return spirv;
+}
+
+Spirv fold_specialization_constants(const Spirv& spirv) {
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
+  std::string messages;
+  collect_messages(optimizer, messages);
+  optimizer.RegisterPass(spvtools::CreateFreezeSpecConstantValuePass());
+  optimizer.RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  Spirv folded;
+  if (!optimizer.Run(spirv.data(), spirv.size(), &folded, options)) {
+    fail(ErrorCode::Internal, "cannot specialize a kernel: ", messages);
+  }
+  return folded;
 }
 
 std::string compiler_version() {

@@ -57,7 +57,9 @@ Lanes VectorBody::value(int id) {
       for (const int operand : instruction.operands) operands.push_back(value(operand));
       if (instruction.op == Op::Cast || instruction.op == Op::Bitcast)
         hide_constant(instruction, operands[0]);
-      result = apply(out, instruction.op, instruction.dtype, operands);
+      result = instruction.op == Op::Function
+                   ? apply(out, *emitter_->kernel->programs[instruction.source], instruction.dtype, operands)
+                   : apply(out, instruction.op, instruction.dtype, operands);
       break;
     }
     case Instruction::Kind::Reduce: ensure(false, "a skeleton defines each reduction before its use");

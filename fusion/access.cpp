@@ -42,6 +42,14 @@ Coordinates through_reshape(const Shape& from, const Shape& to, const Coordinate
 Coordinates through_view(const Node& view, const Shape& from, const Coordinates& at, IndexPool& pool) {
   if (view.op == Op::Broadcast) return through_broadcast(from, at, pool);
   if (view.op == Op::Reshape) return through_reshape(from, view.shape, at, pool);
+  if (view.op == Op::Window) {
+    const auto axis = static_cast<std::size_t>(view.attributes[0]);
+    Coordinates merged = at;
+    merged[axis] = pool.add(pool.affine(at[axis], view.attributes[2], view.attributes[1]),
+                            pool.affine(at[axis + 1], view.attributes[3]));
+    merged.erase(merged.begin() + axis + 1);
+    return merged;
+  }
   Coordinates coordinates(at.size());
   for (std::size_t axis = 0; axis < at.size(); ++axis) {
     if (view.op == Op::Permute) {
@@ -111,6 +119,29 @@ Turn turn_of_product(const Graph& graph, const Node& node, IndexPool& pool) {
           {}};
 }
 
+Turn turn_of_attention(const Graph& graph, const Node& node, IndexPool& pool) {
+  const Shape& keys = graph.nodes[node.operands[1]].shape;
+  const Index key = pool.variable(1, keys[keys.size() - 2]);
+  const Index along = pool.variable(2, keys[keys.size() - 1]);
+  const Coordinates at = pool.unflatten(pool.variable(0, node.size()), node.shape);
+  const std::size_t last = at.size() - 1;
+  const auto element = [&](int operand, Index row, Index column) {
+    Coordinates wanted = at;
+    wanted[last - 1] = row;
+    wanted[last] = column;
+    Element result = broadcast_element(graph, node.operands[operand], wanted, pool);
+    const Shape& own = graph.nodes[result.node].shape;
+    for (std::size_t axis = 0; axis + 2 < own.size(); ++axis) {
+      const std::int64_t sharers = node.shape[at.size() - own.size() + axis] / own[axis];
+      result.coordinates[axis] = pool.quotient(result.coordinates[axis], sharers);
+    }
+    return result;
+  };
+  return {{element(0, at[last - 1], along), element(1, key, along), element(2, key, at[last]),
+           element(3, at[last - 1], key)},
+          {}};
+}
+
 }  // namespace
 
 Shape loop_shape(const Graph& graph, const Node& node) {
@@ -124,6 +155,7 @@ Shape loop_shape(const Graph& graph, const Node& node) {
 }
 
 Turn turn_of(const Graph& graph, const Node& node, IndexPool& pool) {
+  if (node.op == Op::Attention) return turn_of_attention(graph, node, pool);
   if (node.is(OpClass::Contraction)) return turn_of_product(graph, node, pool);
   const Shape shape =
       node.is(OpClass::Reduction) ? graph.nodes[node.operands[0]].shape : loop_shape(graph, node);

@@ -45,7 +45,8 @@ struct Turn {
   Coordinates target;                        ///< Of an update: the element that it writes.
 };
 
-/// That position is variable 0 of `pool`, and a contraction's column is variable 1.
+/// That position is variable 0 of `pool`, a contraction's column is variable 1, and the place in a query is
+/// variable 2.
 Turn turn_of(const Graph& graph, const Node& node, IndexPool& pool);
 
 }  // namespace vkfuse::detail

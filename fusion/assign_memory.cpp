@@ -16,6 +16,7 @@ constexpr int kForever = std::numeric_limits<int>::max();
 bool may_overwrite(const Kernel& kernel, int read, const Store& store) {
   const int bytes = info(kernel.instructions[store.value].dtype).bytes;
   if (kernel.skeleton == Skeleton::Scan || kernel.skeleton == Skeleton::Sort) return false;
+  if (kernel.skeleton == Skeleton::Custom) return false;
   // In a Row, a whole team reads what one of them stores for the row, and rows share words of narrow types.
   if (kernel.skeleton == Skeleton::Row && !store.per_column) return false;
   if (kernel.skeleton != Skeleton::Map && bytes < 4) return false;
@@ -97,8 +98,8 @@ class Assigner {
       const Binding& output = kernel.bindings[store.binding];
       const bool result = outlives_plan_[output.buffer];
       const auto overwritten = std::ranges::find_if(dying, [&](int read) {
-        return serves(buffer_of_[kernel.bindings[read].buffer], output.bytes, result) &&
-               may_overwrite(kernel, read, store);
+        return may_overwrite(kernel, read, store) &&
+               serves(buffer_of_[kernel.bindings[read].buffer], output.bytes, result);
       });
       if (overwritten == dying.end()) {
         buffer_of_[output.buffer] = take(output.bytes, result);

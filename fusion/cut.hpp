@@ -20,10 +20,11 @@ enum class CutReason : std::uint8_t {
   CostlyPrologue,
   UpdatedInPlace,
   EndsKernel,
+  CustomKernel,
 };
 
 /// What `explain` says for each reason, in its order.
-inline constexpr std::array<std::string_view, 11> kCutReasons = {
+inline constexpr std::array<std::string_view, 12> kCutReasons = {
     "fusion is off",
     "it is read at several or shifted positions, and storing it costs less than recomputing it",
     "the reduction is read outside its own row",
@@ -35,6 +36,7 @@ inline constexpr std::array<std::string_view, 11> kCutReasons = {
     "a matrix product loads it many times, and recomputes only views, casts and scaling",
     "an update writes into its memory, or would overwrite what it is computed from",
     "a scan, a sort or an update ends its kernel, and a matrix product takes only elementwise work after it",
+    "a custom kernel reads and writes whole buffers",
 };
 
 struct Cut {

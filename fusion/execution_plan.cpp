@@ -19,7 +19,7 @@ void verify(const ExecutionPlan& plan, const Trace& trace, const DeviceLimits& l
   for (const Kernel& kernel : plan.kernels) {
     verify(kernel);
     ensure(std::ssize(kernel.bindings) <= limits.max_bindings &&
-               kernel.schedule.group_size <= limits.max_group_size,
+               kernel.schedule.group_size <= std::max(limits.max_group_size, limits.custom.max_invocations),
            "a kernel fits the device");
     ensure(vectors_per_invocation(kernel.span, kernel.schedule) <= kMaxVectorsPerInvocation,
            "an invocation's loops are short");

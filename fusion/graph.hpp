@@ -23,6 +23,9 @@ struct Node {
   absl::InlinedVector<int, 3> operands;
   absl::InlinedVector<std::int64_t, 4> attributes;
   int slot = 0;  ///< In the trace, among those of its kind.
+  /// Of a call of the user's code. A function's operands are its arguments; a kernel's are `Argument` nodes,
+  /// each with its value as its only operand.
+  const CustomProgram* program = nullptr;
 
   int storage = 0;  ///< Of an input.
   Layout layout;
@@ -42,7 +45,7 @@ struct Node {
   /// Whether it cannot be computed element by element inside another operation's loops.
   [[nodiscard]] bool has_own_loops() const {
     return (is(OpClass::Reduction) && !unrolls()) || is(OpClass::Update) || is(OpClass::Contraction) ||
-           is(OpClass::Routine);
+           is(OpClass::Routine) || is(OpClass::Custom);
   }
 };
 
@@ -72,7 +75,8 @@ int add_helper(std::vector<Node>& nodes, const Node& owner, Op op, const Shape& 
                const absl::InlinedVector<int, 3>& operands,
                const absl::InlinedVector<std::int64_t, 4>& attributes = {});
 
-/// The node whose memory an update writes into: its first operand, under any reshapes.
+/// The node whose memory an update writes into, or that an `Argument` binds: its first operand, under any
+/// reshapes.
 int base_of(std::span<const Node> nodes, const Node& update);
 
 /// For each node, whether it is a contraction or could be part of one's epilogue.
@@ -81,10 +85,13 @@ std::vector<bool> find_epilogues(const Graph& graph);
 /// Drops the operations that no held result needs, and merges those that compute the same value.
 Graph simplify(const Trace& trace);
 
+/// Turns a convolution into a product with a windowed operand, and fits attention to the device's bindings.
+Graph expand_layers(Graph graph, const DeviceLimits& limits);
+
 /// Turns a product with a vector into a reduction, and splits a long contraction into parts and their sum.
 Graph shape_contractions(Graph graph, const DeviceLimits& limits);
 
-/// Gives each update a dense base, and values that do not read it.
+/// Gives each update a dense base, and values that do not read it; and a user's kernel dense buffers.
 Graph prepare_updates(Graph graph);
 
 /// Gives each reduction its geometry, and splits a long one into partial results and their reduction.

@@ -6,6 +6,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "fusion/access.hpp"
 #include "fusion/cost.hpp"
+#include "fusion/launch.hpp"
+#include "ir/custom.hpp"
 #include "ir/passes.hpp"
 
 namespace vkfuse::detail {
@@ -48,7 +50,7 @@ class KernelBuilder {
     Index position = per_element ? position_ : kernel_.row;
     if (task.repeat != 0) position = pool().remainder(pool().quotient(position, task.repeat), count);
     to_kernel_.emplace(tasks_->indices, pool(),
-                       Coordinates{task.reduces ? position_ : position, kernel_.column});
+                       Coordinates{task.reduces ? position_ : position, kernel_.column, kernel_.along});
     values_.clear();
 
     Store store{.index = position, .per_column = per_element && group_->geometry.has_value()};
@@ -99,12 +101,19 @@ class KernelBuilder {
   // The parts of a split product are further batches.
   void enter_product(const Node& node) {
     const Shape& a = graph_->nodes[node.operands[0]].shape;
-    const Shape& b = graph_->nodes[node.operands[1]].shape;
+    const Shape& b = graph_->nodes[node.operands[node.op == Op::Attention ? 2 : 1]].shape;
     const std::int64_t width = b[b.size() - 1];
     kernel_.skeleton = Skeleton::Contract;
     kernel_.rows = a[a.size() - 2];
-    kernel_.columns = node.geometry.columns;
+    kernel_.columns = b[b.size() - 2];
     kernel_.span = node.geometry.span;
+    if (node.op == Op::Attention) {
+      kernel_.skeleton = Skeleton::Attention;
+      kernel_.span = kernel_.columns;
+      kernel_.attributes.assign(node.attributes.begin(), node.attributes.end());
+      kernel_.depth = a[a.size() - 1];
+      kernel_.along = pool().variable(kDepthVariable, std::max<std::int64_t>(kernel_.depth, 2));
+    }
     kernel_.shape = {node.size() / kernel_.rows / width, kernel_.rows, width};
     kernel_.row = pool().variable(kRowVariable, kernel_.rows);
     kernel_.column = pool().variable(kColumnVariable, std::max<std::int64_t>(kernel_.columns, 2));
@@ -142,6 +151,16 @@ class KernelBuilder {
 
   int apply(Op op, DType dtype, const absl::InlinedVector<int, 3>& operands) {
     return emit({.kind = Instruction::Kind::Apply, .dtype = dtype, .op = op, .operands = operands});
+  }
+
+  int call(const Node& function, std::span<const int> arguments) {
+    auto& programs = kernel_.programs;
+    auto found = std::ranges::find(programs, function.program->shared_from_this());
+    if (found == programs.end()) found = programs.insert(found, function.program->shared_from_this());
+    return emit({.dtype = function.dtype,
+                 .op = Op::Function,
+                 .operands = {arguments.begin(), arguments.end()},
+                 .source = static_cast<int>(found - programs.begin())});
   }
 
   int bind(int id) {
@@ -204,6 +223,7 @@ class KernelBuilder {
     if (node.is(OpClass::Reduction)) return unroll(node, operands);
     if (!needed.conditions.empty())
       return apply(Op::Where, node.dtype, {all(needed), operands[0], operands[1]});
+    if (node.op == Op::Function) return call(node, operands);
     if (node.is(OpClass::Gather)) return operands[1];
     if (node.is(OpClass::Join) || node.op == Op::Copy) return operands[0];
     return apply(node.op, node.dtype, {operands.begin(), operands.end()});
@@ -267,9 +287,9 @@ class KernelBuilder {
 
   void count_reads_and_work() {
     // A contraction uses each operand that it has loaded for several results.
-    const bool product = kernel_.skeleton == Skeleton::Contract;
+    const bool product = has_matrices(kernel_.skeleton);
     const std::int64_t rows = product ? group_->extent : kernel_.rows;
-    const std::int64_t elements = product ? rows * kernel_.span : group_->extent;
+    const std::int64_t elements = product ? rows * kernel_.span * ceil_div(kernel_.depth, kernel_.shape[2]) : group_->extent;
     const std::int64_t reuse = product ? 32 : 1;
     const std::vector<Placement> placements = place(kernel_).instructions;
     std::vector<std::int64_t> bytes_read(kernel_.bindings.size());
@@ -315,6 +335,10 @@ std::vector<Kernel> lower(const Graph& graph, Tasks& tasks, const Partition& gro
   std::vector<Kernel> kernels;
   kernels.reserve(groups.groups.size());
   for (const Group& group : groups.groups) {
+    if (graph.nodes[tasks.tasks[group.tasks[0]].node].op == Op::Launch) {
+      kernels.push_back(lower_launch(graph, tasks, group));
+      continue;
+    }
     KernelBuilder builder(graph, tasks, group);
     for (const int id : group.tasks) builder.add(tasks.tasks[id], groups.stored[id]);
     kernels.push_back(builder.finish());

@@ -26,6 +26,11 @@ class Partitioner {
       for (const Task::Read& read : task(id).reads) {
         if (producer(read) >= 0) readers_[producer(read)].push_back(id);
       }
+      if (node_of(id).op == Op::Output) {
+        group_of_[id] = producer(task(id).reads[0]);
+        groups_[group_of_[id]].tasks.push_back(id);
+        group.tasks.clear();
+      }
     }
   }
 
@@ -223,6 +228,7 @@ class Partitioner {
 
   CutReason reason_for_cut(int id, int reader) {
     const Node& node = graph_->nodes[task(id).node];
+    if (node.op == Op::Output || node_of(reader).op == Op::Launch) return CutReason::CustomKernel;
     if (node.geometry.parts() > 1) return CutReason::SplitReduction;
     if (task(id).limit) return *task(id).limit;
     if (!fusion_) return CutReason::FusionOff;

@@ -25,7 +25,8 @@ ExecutionPlan plan(const Trace& trace, const DeviceLimits& limits, const PlanOpt
   verify(trace);
   show(options, "trace", trace);
 
-  const Graph graph = prepare_updates(split_reductions(shape_contractions(simplify(trace), limits), limits));
+  Graph graph = expand_layers(simplify(trace), limits);
+  graph = prepare_updates(split_reductions(shape_contractions(std::move(graph), limits), limits));
   verify(graph);
   show(options, "graph", graph);
 

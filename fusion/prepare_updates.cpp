@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
-#include "fusion/graph.hpp"
+#include "fusion/launch.hpp"
 
 namespace vkfuse::detail {
 namespace {
@@ -36,7 +36,7 @@ void store(std::vector<Node>& nodes, const Node& update, int& operand) {
 
 Graph prepare_updates(Graph graph) {
   return rewrite(std::move(graph), [](Node& node, std::vector<Node>& nodes) {
-    if (!node.is(OpClass::Update)) return;
+    if (!node.is(OpClass::Update) && !binds_its_operand(node)) return;
     Node& first = nodes[base_of(nodes, node)];
     if (first.kind == Node::Kind::Operation) {
       first.stored = true;

@@ -161,6 +161,33 @@ Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   return schedule;
 }
 
+// The team fixes the order of the sums, so it follows from shapes and the device alone.
+Schedule attention_schedule(const Kernel& kernel, const DeviceLimits& limits) {
+  Schedule schedule;
+  const std::int64_t longest = std::max(kernel.depth, kernel.shape[2]);
+  const int on_gpu = kernel.rows == 1 || longest > 256 ? 32 : (longest > 64 ? 16 : 8);
+  schedule.team = std::clamp(limits.subgroup_size, kSmallestAttentionTeam, limits.cpu ? 16 : on_gpu);
+  schedule.together = limits.runs ? 1 : kLanes;
+
+  // A query and its result stay in registers. Four share each load of a key, if there is room for them.
+  const auto attention = std::ranges::find(kernel.instructions, Op::Attention, &Instruction::op);
+  const std::int64_t words = (vectors_per_invocation(kernel.depth, schedule) +
+                              vectors_per_invocation(kernel.shape[2], schedule)) * info(attention->dtype).bytes;
+  schedule.tile_rows = kernel.rows > 1 && words <= (limits.cpu ? 64 : 16) ? kLanes : 1;
+  schedule.group_size = limits.cpu || kernel.rows == 1 ? schedule.team : 64;
+  return schedule;
+}
+
+std::int64_t attention_work(const Kernel& kernel) {
+  constexpr std::int64_t kSoftmaxCost = 64;
+  const Schedule& schedule = kernel.schedule;
+  const std::int64_t vector = std::int64_t{schedule.team} * kLanes;
+  const std::int64_t products = round_up(kernel.depth, vector) + round_up(kernel.shape[2], vector);
+  const std::int64_t scores = kernel.shape[0] * round_up(kernel.columns, schedule.team) *
+                              round_up(kernel.rows, schedule.group_size / schedule.team * schedule.tile_rows);
+  return kernel.work + (scores * (products + (products * kLanes / schedule.tile_rows) + kSoftmaxCost));
+}
+
 }  // namespace
 
 Schedule choose_schedule(const Kernel& kernel, const DeviceLimits& limits) {
@@ -168,6 +195,8 @@ Schedule choose_schedule(const Kernel& kernel, const DeviceLimits& limits) {
     case Skeleton::Map: return map_schedule(kernel, limits);
     case Skeleton::Row: return row_schedule(kernel, limits);
     case Skeleton::Contract: return contract_schedule(kernel, limits);
+    case Skeleton::Attention: return attention_schedule(kernel, limits);
+    case Skeleton::Custom: return kernel.schedule;
     case Skeleton::Scan:
     case Skeleton::Sort: break;
   }
@@ -175,6 +204,7 @@ Schedule choose_schedule(const Kernel& kernel, const DeviceLimits& limits) {
 }
 
 std::int64_t scheduled_work(const Kernel& kernel) {
+  if (kernel.skeleton == Skeleton::Attention) return attention_work(kernel);
   if (kernel.skeleton != Skeleton::Contract) return kernel.work;
   const Schedule& schedule = kernel.schedule;
   const std::int64_t results =

@@ -56,7 +56,10 @@ void reduce_products(Node& node, std::vector<Node>& nodes, std::int64_t depth) {
     return shape;
   };
   const auto view = [&](int id, const Shape& shape) {
-    return shape == nodes[id].shape ? id : add_helper(nodes, node, Op::Reshape, shape, {id});
+    if (shape == nodes[id].shape) return id;
+    const int reshaped = add_helper(nodes, node, Op::Reshape, shape, {id});
+    nodes[reshaped].transient = nodes[id].transient;
+    return reshaped;
   };
   const int left = view(node.operands[0], spread(nodes[node.operands[0]].shape, height, 1));
   const int right = view(node.operands[1], spread(nodes[node.operands[1]].shape, 1, width));
@@ -113,7 +116,7 @@ void shape(Node& node, std::vector<Node>& nodes, const DeviceLimits& limits) {
 
 Graph shape_contractions(Graph graph, const DeviceLimits& limits) {
   return rewrite(std::move(graph), [&](Node& node, std::vector<Node>& nodes) {
-    if (node.is(OpClass::Contraction)) shape(node, nodes, limits);
+    if (node.op == Op::MatMul) shape(node, nodes, limits);
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "fusion/graph.hpp"
+#include "ir/custom.hpp"
 
 namespace vkfuse::detail {
 namespace {
@@ -48,20 +49,35 @@ class GraphBuilder {
     node.dtype = operation.dtype;
     node.shape = trace_->shape(operation);
     node.slot = slot;
-    for (int k = 0; k < info(operation.op).arity; ++k)
-      node.operands.push_back(node_of(operation.operands[k]));
+    if (operation.op == Op::Function || operation.op == Op::Launch) {
+      add_arguments(node, operation);
+    } else {
+      for (int k = operation.op == Op::Argument ? 1 : 0; k < info(operation.op).arity; ++k)
+        node.operands.push_back(node_of(operation.operands[k]));
+    }
     const auto attributes = trace_->attributes(operation);
     node.attributes.assign(attributes.begin(), attributes.end());
 
-    const auto [found, is_new] = known_.try_emplace(identity_of(node), graph_.nodes.size());
-    if (is_new) graph_.nodes.push_back(std::move(node));
-    results_[slot] = found->second;
-    if (trace_->held[slot] != 0) graph_.held.push_back({slot, found->second});
+    // Two outputs that start alike are still two buffers.
+    int id = static_cast<int>(graph_.nodes.size());
+    if (operation.op != Op::Argument) id = known_.try_emplace(identity_of(node), id).first->second;
+    if (id == std::ssize(graph_.nodes)) graph_.nodes.push_back(std::move(node));
+    results_[slot] = id;
+    if (trace_->held[slot] != 0) graph_.held.push_back({slot, id});
   }
 
   Graph finish() { return std::move(graph_); }
 
  private:
+  void add_arguments(Node& call, const OperationDescription& operation) {
+    call.program = &program_of(*trace_, operation);
+    for (const std::size_t slot : arguments_of(*trace_, operation)) {
+      if (call.op == Op::Launch) add_operation(static_cast<int>(slot));
+      call.operands.push_back(call.op == Op::Launch ? results_[slot]
+                                                    : node_of(trace_->operations[slot].operands[1]));
+    }
+  }
+
   int node_of(Operand operand) {
     const std::size_t slot = operand.slot();
     if (operand.source() == Source::Result) return results_[slot];
@@ -95,7 +111,7 @@ Graph simplify(const Trace& trace) {
   const std::vector<bool> live = find_live(trace);
   GraphBuilder builder(trace);
   for (int slot = 0; slot < std::ssize(live); ++slot) {
-    if (live[slot]) builder.add_operation(slot);
+    if (live[slot] && trace.operations[slot].op != Op::Argument) builder.add_operation(slot);
   }
   return builder.finish();
 }

@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "fusion/access.hpp"
 #include "fusion/cost.hpp"
+#include "fusion/launch.hpp"
 #include "ir/diagnostics.hpp"
 
 namespace vkfuse::detail {
@@ -66,7 +67,7 @@ class TaskChooser {
   using SourceList = absl::InlinedVector<int, 2>;
   struct State {
     bool held = false;
-    bool updated = false;     // it is the base of an update that is needed
+    bool updated = false;     // an update or a user's kernel needs its memory
     std::int64_t spread = 0;  // of a task: the extent of its readers, looking through those of its own extent
     SourceList sources;       // the memory that it would be read from, looking through what is never stored
     std::vector<Demand> demands;
@@ -258,12 +259,16 @@ class TaskChooser {
       want_operands(task, {id, pool.unflatten(pool.variable(0, extent), each.shape)});
       return;
     }
-    for (Element& operand : turn_of(*graph_, each, pool).elements) want(task, std::move(operand));
-    if (each.is(OpClass::Update)) {
-      const int base = base_of(graph_->nodes, each);
+    const auto take_whole = [&](int base) {
       states_[base].updated = true;
       result_.tasks[task].reads.push_back({base, pool.constant(0), true});
+    };
+    if (each.is(OpClass::Custom)) {
+      std::ranges::for_each(needed_whole(*graph_, each), take_whole);
+      return;
     }
+    for (Element& operand : turn_of(*graph_, each, pool).elements) want(task, std::move(operand));
+    if (each.is(OpClass::Update)) take_whole(base_of(graph_->nodes, each));
   }
 
   const Graph* graph_;

@@ -17,7 +17,7 @@ struct Task {
   struct Read {
     int node;
     Index position;
-    bool base = false;  ///< It is no element, but the memory that an update writes into.
+    bool base = false;  ///< It is no element, but the memory that an update or a user's kernel takes.
   };
 
   int node = 0;

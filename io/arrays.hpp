@@ -3,6 +3,7 @@
 // Sizes of arrays, and errors about them, from the public interface alone.
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -14,6 +15,16 @@
 #include "vkfuse/shape.hpp"
 
 namespace vkfuse::detail {
+
+/// Where and how an array lies in a file.
+struct FileLayout {
+  DType dtype = float32;
+  std::endian byte_order = std::endian::native;
+  bool fortran_order = false;  ///< Whether the first axis varies fastest.
+  Shape shape;
+  std::uint64_t data_offset = 0;
+  std::uint64_t data_bytes = 0;
+};
 
 template <class... Parts>
 [[noreturn]] void refuse(ErrorCode code, const Parts&... parts) {

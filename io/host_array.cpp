@@ -3,27 +3,26 @@
 #include <algorithm>
 
 #include "io/arrays.hpp"
-#include "io/npy_file.hpp"
+#include "io/file_array.hpp"
 #include "vkfuse/creation.hpp"
-#include "vkfuse/io.hpp"
 
 namespace vkfuse {
 
 using namespace detail;
 
 struct detail::HostArrayAccess {
-  static HostArray of_file(const std::shared_ptr<const NpyFile>& file) {
+  static HostArray of_file(const std::shared_ptr<const FileArray>& file) {
     HostArray array;
-    array.dtype_ = file->header().dtype;
-    array.shape_ = file->header().shape;
-    array.size_ = static_cast<std::int64_t>(file->header().data_bytes / itemsize(array.dtype_));
+    array.dtype_ = file->layout().dtype;
+    array.shape_ = file->layout().shape;
+    array.size_ = static_cast<std::int64_t>(file->layout().data_bytes / itemsize(array.dtype_));
     array.file_ = file;
     return array;
   }
 };
 
-HostArray map_npy(const std::filesystem::path& file) {
-  return naming("map_npy", file, [&] { return HostArrayAccess::of_file(std::make_shared<NpyFile>(file)); });
+HostArray detail::host_array_of(FileArray array) {
+  return HostArrayAccess::of_file(std::make_shared<FileArray>(std::move(array)));
 }
 
 HostArray::HostArray(std::span<const std::byte> bytes, DType dtype, const Shape& shape,

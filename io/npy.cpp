@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "io/file.hpp"
-#include "io/npy_file.hpp"
+#include "io/file_array.hpp"
+#include "io/npy_header.hpp"
 #include "vkfuse/creation.hpp"
-#include "vkfuse/elementwise.hpp"
 #include "vkfuse/error.hpp"
 #include "vkfuse/io.hpp"
 #include "vkfuse/manipulation.hpp"
@@ -17,18 +17,14 @@ using namespace detail;
 
 namespace {
 
-/// Throws unless the device can hold such a tensor. An operation checks that of its result at the call, and
-/// never runs if the result is dropped.
-void require_room(DType dtype, const Shape& shape, const Device& device) try {
-  const Tensor model = zeros(shape, {.dtype = dtype, .device = device});
-  maximum(model, model);
-} catch (const Error& error) {
-  const std::string message = error.what();  // "operation: cause"
-  throw Error(error.code(), message.substr(message.find(' ') + 1));
+FileLayout read_npy_header(const InputFile& input) {
+  std::string start(std::min<std::uint64_t>(input.size(), kLongestNpyHeader), '\0');
+  input.read(0, std::as_writable_bytes(std::span(start)));
+  return parse_npy_header(start, input.size());
 }
 
 /// A column-major array is the transpose of a row-major one, which costs only a view.
-Tensor from_column_major(std::span<const std::byte> bytes, const NpyHeader& header, const Device& device) {
+Tensor from_column_major(std::span<const std::byte> bytes, const FileLayout& header, const Device& device) {
   std::vector<std::int64_t> lengths(header.shape.begin(), header.shape.end());
   std::ranges::reverse(lengths);
   std::vector<std::int64_t> axes(lengths.size());
@@ -48,7 +44,7 @@ void write(const std::filesystem::path& file, const std::string& header, std::sp
 Tensor load(const std::filesystem::path& file, const Device& device) {
   return naming("load", file, [&] {
     const InputFile input(file);
-    const NpyHeader header = read_npy_header(input);
+    const FileLayout header = read_npy_header(input);
     require_room(header.dtype, header.shape, device);
     const auto memory = std::make_unique_for_overwrite<std::byte[]>(header.data_bytes);
     const std::span bytes(memory.get(), header.data_bytes);
@@ -56,6 +52,13 @@ Tensor load(const std::filesystem::path& file, const Device& device) {
     normalize(header, bytes);
     return header.fortran_order ? from_column_major(bytes, header, device)
                                 : asarray(bytes, header.dtype, header.shape, device);
+  });
+}
+
+HostArray map_npy(const std::filesystem::path& file) {
+  return naming("map_npy", file, [&] {
+    const auto input = std::make_shared<const InputFile>(file);
+    return host_array_of({"map_npy", file, input, read_npy_header(*input)});
   });
 }
 

@@ -117,7 +117,7 @@ const char* describe_foreign(std::string_view code) {
   return "elements other than bool, and integers and floats of up to 64 bits";
 }
 
-void read_type(Scanner& scanner, NpyHeader& header) {
+void read_type(Scanner& scanner, FileLayout& header) {
   if (scanner.accept("[")) refuse(ErrorCode::Unsupported, "it holds records; save each field apart");
   const std::string_view descr = scanner.string();
   if (descr.starts_with('<')) header.byte_order = std::endian::little;
@@ -140,8 +140,8 @@ Shape read_shape(Scanner& scanner) {
   return lengths;
 }
 
-NpyHeader read_dictionary(std::string_view text) {
-  NpyHeader header;
+FileLayout read_dictionary(std::string_view text) {
+  FileLayout header;
   std::vector<std::string_view> missing = {"descr", "fortran_order", "shape"};
   Scanner scanner(text);
   scanner.expect("{");
@@ -196,9 +196,9 @@ std::string_view find_dictionary(std::string_view start) {
 
 }  // namespace
 
-NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_bytes) {
+FileLayout parse_npy_header(std::string_view start, std::uint64_t file_bytes) {
   const std::string_view dictionary = find_dictionary(start);
-  NpyHeader header = read_dictionary(dictionary);
+  FileLayout header = read_dictionary(dictionary);
   header.data_offset = static_cast<std::uint64_t>(dictionary.end() - start.begin());
 
   const std::string array = describe_array(header.dtype, header.shape);

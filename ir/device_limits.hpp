@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "ir/dtype.hpp"
@@ -53,6 +54,21 @@ struct DeviceLimits {
   /// whole run and keeps its own part, version 26 makes that a few wide loads. (Version 22 is far slower so.)
   /// It needs device addresses, 64-bit integers, one subgroup size, and a vector's slack for each lane.
   bool runs = false;
+
+  /// What only users' kernels can need.
+  struct Custom {
+    int max_invocations = 128;
+    std::array<std::int64_t, 3> max_group_shape = {128, 128, 64};
+    std::array<std::int64_t, 3> max_groups = {65535, 65535, 65535};
+    std::int64_t max_shared_bytes = 16384;
+    unsigned subgroup_operations = 1;  ///< `VkSubgroupFeatureFlags`.
+
+    /// For devices that run no shader, and so should refuse few.
+    static constexpr Custom ample() {
+      return {1024, {1024, 1024, 1024}, {kMaxElements, kMaxElements, kMaxElements}, 65536, 0xFF};
+    }
+  };
+  Custom custom{};
 
   [[nodiscard]] constexpr bool fits(DType dtype, std::int64_t elements) const {
     return elements * info(dtype).bytes <= max_tensor_bytes;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/custom.hpp"
 #include "ir/diagnostics.hpp"
 #include "ir/passes.hpp"
 
@@ -17,8 +18,8 @@ bool ends_inside(const Kernel& kernel, Index index, int binding, DType dtype) {
   for (const std::int64_t end : {0, 1}) {
     const auto end_of = [&](std::int64_t extent) { return numbers.constant(end * (extent - 1)); };
     Coordinates ends = {end_of(kernel.rows), end_of(kernel.columns)};
-    if (kernel.skeleton == Skeleton::Contract)
-      ends.insert(ends.end(), {end_of(kernel.shape[2]), end_of(kernel.shape[0])});
+    if (has_matrices(kernel.skeleton))
+      ends.insert(ends.end(), {end_of(kernel.shape[2]), end_of(kernel.shape[0]), end_of(kernel.depth)});
     const Index at = Substitution(kernel.indices, numbers, ends)(
         index, [&](const IndexPool::Lookup&, std::int64_t extent) { return end_of(extent); });
     const std::int64_t element = numbers.range(at).min;
@@ -40,6 +41,7 @@ std::string describe(const Kernel& kernel, const Instruction& instruction) {
     case InstructionKind::Reduce: break;
   }
   std::string text(info(instruction.op).name);
+  if (instruction.op == Op::Function) append(text, " \"", kernel.programs[instruction.source]->name, "\"");
   for (const int operand : instruction.operands) append(text, " $", operand);
   return text;
 }
@@ -47,7 +49,7 @@ std::string describe(const Kernel& kernel, const Instruction& instruction) {
 }  // namespace
 
 std::string_view skeleton_name(Skeleton skeleton) {
-  constexpr std::array<std::string_view, 5> kNames = {"Map", "Row", "Contract", "Scan", "Sort"};
+  constexpr std::array<std::string_view, 7> kNames = {"Map", "Row", "Contract", "Attention", "Scan", "Sort", "Custom"};
   return kNames[static_cast<std::size_t>(skeleton)];
 }
 
@@ -56,17 +58,18 @@ std::int64_t vectors_per_invocation(std::int64_t span, const Schedule& schedule)
 }
 
 void verify(const Kernel& kernel) {
-  const bool columns = kernel.skeleton == Skeleton::Row || kernel.skeleton == Skeleton::Contract;
+  const bool columns = kernel.skeleton == Skeleton::Row || has_matrices(kernel.skeleton);
   ensure(
       kernel.rows > 0 && kernel.span > 0 && kernel.span <= kernel.columns && (columns || kernel.columns == 1),
-      "a kernel has work, and only a Row or a Contract has columns");
+      "a kernel has work, and only a skeleton that reduces has columns");
   for (int id = 0; id < std::ssize(kernel.instructions); ++id) {
     const Instruction& instruction = kernel.instructions[id];
     for (const int operand : instruction.operands) ensure(operand < id, "operands precede their use");
     ensure(kernel.skeleton != Skeleton::Map || instruction.kind != InstructionKind::Reduce,
            "a Map does not reduce");
     if (instruction.kind == InstructionKind::Apply) {
-      ensure(std::ssize(instruction.operands) == info(instruction.op).arity, "an operation has its operands");
+      ensure(instruction.op == Op::Function || std::ssize(instruction.operands) == info(instruction.op).arity,
+             "an operation has its operands");
     } else if (instruction.kind == InstructionKind::Load) {
       ensure(instruction.source < std::ssize(kernel.bindings) && kernel.bindings[instruction.source].read,
              "a load has a readable binding");
@@ -102,6 +105,13 @@ std::string describe_loops(const Kernel& kernel) {
     text = cat("Contract over ", kernel.shape, " sums of ", kernel.span, ", in groups of ",
                schedule.group_size, ", ", schedule.tile_rows, " vectors each");
     if (schedule.tile_depth != 0) text += ", through shared memory";
+  } else if (kernel.skeleton == Skeleton::Attention) {
+    text = cat("Attention over ", kernel.shape, " with ", kernel.columns, " keys of ", kernel.depth, ", ",
+               schedule.team, " of ", schedule.group_size, " invocations to ",
+               schedule.tile_rows == 1 ? "a query" : "four queries");
+  } else if (kernel.skeleton == Skeleton::Custom) {
+    text = cat("Custom \"", kernel.programs[0]->name, "\" in ", kernel.shape, " groups of ",
+               schedule.group_size);
   } else if (kernel.skeleton != Skeleton::Row) {
     text = cat(skeleton_name(kernel.skeleton), " over ", kernel.shape, ", in runs of ", kernel.attributes[1]);
   } else {

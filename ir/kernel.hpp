@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,23 +12,32 @@
 
 namespace vkfuse::detail {
 
+struct CustomProgram;
+
 /// The loop nest that a kernel's instructions are placed in.
 enum class Skeleton : std::uint8_t {
   Map,  ///< Once for each of `rows` elements.
   Row,  ///< For each of `rows` rows, passes over its `columns` elements that reduce them or store them.
   /// For each element of `shape`, which is batches by `rows` by a width, a sum of products over `columns`.
   Contract,
+  /// For each of those rows, a mean of `columns` rows of values, weighted by the softmax of their scores.
+  Attention,
   Scan,  ///< `Op::Scan` or `Op::SegmentScan` over `shape`, whose `rows` elements are numbered row-major.
   Sort,  ///< `Op::Sort`, likewise.
+  /// The user's shader, in `shape` groups. Its instructions only list its arguments: a Load for each input
+  /// and a stored Zero for each output, both with `bound` elements, and a Scalar for each push constant.
+  Custom,
 };
 
 std::string_view skeleton_name(Skeleton skeleton);
 
-/// The variables of a kernel's index expressions. A Row has the first two, a Contract all, the others one.
+/// The variables of a kernel's index expressions. A Row has the first two, a Contract four, an Attention all,
+/// and the others one.
 inline constexpr int kRowVariable = 0;
 inline constexpr int kColumnVariable = 1;
 inline constexpr int kWidthVariable = 2;
 inline constexpr int kBatchVariable = 3;
+inline constexpr int kDepthVariable = 4;  ///< Along a query or a key.
 
 /// A buffer that a kernel reads, writes or overwrites in place.
 struct Binding {
@@ -45,9 +55,9 @@ struct Instruction {
     Position,  ///< `index`, as int32.
     Inside,    ///< Whether 0 <= `index` < `bound`.
     Load,      ///< Element `index` of binding `source`. If `speculative`, it may lie outside, and is unused.
-    Apply,     ///< Elementwise `op` on the operands.
+    Apply,     ///< Elementwise `op` on the operands. `Op::Function` applies program number `source`.
     Reduce,  ///< Reduction `op` of the first operand over the row. An arg reduction gives the second operand
-             ///< at the best element, and among equals the least. In the last three skeletons, their own
+             ///< at the best element, and among equals the least. In the last four skeletons, their own
              ///< operation.
   };
 
@@ -94,6 +104,11 @@ struct Store {
 /// Elements in a vector: what one invocation handles at a time.
 inline constexpr int kLanes = 4;
 
+/// An Attention's loop takes one key for each member of a team at a turn, and old lavapipe ends an invocation's
+/// loops after 65,535 turns.
+inline constexpr int kSmallestAttentionTeam = 4;
+inline constexpr std::int64_t kMaxAttentionKeys = std::int64_t{kSmallestAttentionTeam} << 15;
+
 /// How a kernel's work is dealt out to invocations. It decides the speed and the order of a sum, and nothing
 /// else about the result.
 struct Schedule {
@@ -115,7 +130,7 @@ struct Schedule {
   int tile_columns = 0;  ///< Map: the width of a tile. It holds `unroll` vectors.
   int tile_width = 0;    ///< Map, Contract: a group's invocations along a row of the matrix.
 
-  int team = 1;         ///< Row: invocations that share a row.
+  int team = 1;         ///< Row, Attention: invocations that share a row.
   bool across = false;  ///< Row: a vector holds one column of four rows, not four columns of one.
   /// Row: if nonzero, an invocation keeps its share of the row, this many vectors, in registers.
   int kept_vectors = 0;
@@ -123,7 +138,7 @@ struct Schedule {
   /// along.
   int block = 0;
 
-  int tile_rows = 0;           ///< Contract: an invocation computes this many rows of one vector.
+  int tile_rows = 0;           ///< Contract, Attention: an invocation works on this many rows.
   int tile_depth = 0;          ///< Contract: if nonzero, a group stages this many columns in shared memory.
   std::array<bool, 2> deep{};  ///< Contract: for each operand, whether it is contiguous along the columns.
 };
@@ -137,16 +152,19 @@ struct Kernel {
   /// been split into parts, each a row here, that is all of them.
   std::int64_t span = 1;
   Index first_column{};
-  Shape shape;                                      ///< Of the result, in the last three skeletons.
-  absl::InlinedVector<std::int64_t, 2> attributes;  ///< Of a Scan's or a Sort's operation.
+  Shape shape;                                      ///< Of the result, in the last four skeletons.
+  absl::InlinedVector<std::int64_t, 2> attributes;  ///< Of the operation, in the last three.
+  std::int64_t depth = 1;  ///< Attention: the length of a query.
 
   IndexPool indices;
-  Index row{};  ///< The first three variables.
+  Index row{};  ///< The variables, but for the batch.
   Index column{};
   Index across{};
+  Index along{};
   std::vector<Binding> bindings;
   std::vector<Instruction> instructions;
   std::vector<Store> stores;
+  std::vector<std::shared_ptr<const CustomProgram>> programs;  ///< The user's shader, or functions.
 
   Schedule schedule;
   std::vector<Op> origin;        ///< The operations it came from, in their order.
@@ -159,7 +177,12 @@ constexpr int lane_offset(const Schedule& schedule, int lane, int turns) {
   return (lane % schedule.together) + ((lane - (lane % schedule.together)) * turns);
 }
 
-/// The vectors of its row that each invocation of a Row kernel takes.
+/// Whether the skeleton's loops are over batches of matrices.
+constexpr bool has_matrices(Skeleton skeleton) {
+  return skeleton == Skeleton::Contract || skeleton == Skeleton::Attention;
+}
+
+/// The vectors of its row that each invocation of a team takes.
 std::int64_t vectors_per_invocation(std::int64_t span, const Schedule& schedule);
 
 /// Throws `ErrorCode::Internal` unless the kernel is well formed and stays inside its buffers.

@@ -20,6 +20,7 @@ enum class OpClass : std::uint8_t {
   Gather,       ///< Each element is the first operand's, at a place that the second operand's value gives.
   Update,       ///< The first operand with some elements replaced, in its own memory where that is safe.
   Contraction,  ///< Sums of products of two operands.
+  Custom,       ///< Part of a call of the user's code; see `ir/custom.hpp`.
   Routine,      ///< Has a skeleton to itself, and a result of three axes that the operands broadcast to.
 };
 
@@ -103,6 +104,9 @@ enum class OpClass : std::uint8_t {
   X(Permute,       "permute_dims",   View,        1, kAnyKind,           0)                                  \
   /* Attributes: each axis's first index, then each axis's step (negative too; 1 where the length is 1). */  \
   X(Slice,         "slice",          View,        1, kAnyKind,           0)                                  \
+  /* Sliding windows: one axis becomes two, for the place in a window and for the window. Attributes: */     \
+  /* the axis, the first index, the step inside a window, and the step from one window to the next. */       \
+  X(Window,        "window",         View,        1, kAnyKind,           0)                                  \
   /* Operands: the tensor and a scalar to fill with. Attributes: for each axis, the fills before it. */      \
   X(Pad,           "pad",            Join,        2, kAnyKind,           3)                                  \
   /* Attribute: the axis. */                                                                                 \
@@ -120,6 +124,15 @@ enum class OpClass : std::uint8_t {
   X(Witness,       "witness",        Update,      2, kUnsigned,          2)                                  \
   /* [..., M, K] by [..., K, N], where the leading axes broadcast. No type narrower than 32 bits. */         \
   X(MatMul,        "matmul",         Contraction, 2, kNumeric,           1)                                  \
+  /* [N, C, H, W] with [O, C / groups, KH, KW], and a scalar zero to pad with. Attributes: a `Sweep` */      \
+  /* for each of the last two axes. No type narrower than 32 bits, here and in the next. */                  \
+  X(Convolve,      "convolve",       Contraction, 3, kFloat,             1)                                  \
+  /* Queries [..., M, D], keys [..., K, D], values [..., K, N], and a mask that broadcasts to */             \
+  /* [..., M, K]: bool, or to be added. An operand's leading axis may divide the result's; each of its */    \
+  /* elements then serves that many neighbours. A key whose score is -inf is not read. Attributes: */        \
+  /* query i sees the keys up to i plus the first; if the second is 1, the result's last two columns */      \
+  /* hold a row's greatest score (or the lowest finite number) and the sum of exp(score - that). */          \
+  X(Attention,     "attention",      Contraction, 4, kFloat,             1)                                  \
   /* Running totals along the middle axis, in order, which start afresh at each chunk. Attributes: the */    \
   /* `Op` (Add or Multiply), and a chunk's length. No type narrower than 32 bits. */                         \
   X(Scan,          "scan",           Routine,     1, kNumeric,           2)                                  \
@@ -128,6 +141,11 @@ enum class OpClass : std::uint8_t {
   /* On uint32 [lines, records, words]. Records compare word by word, and no two of a line are equal. */     \
   /* Attributes: the length of the runs that are in order already, and of those that it puts in order. */    \
   X(Sort,          "sort",           Routine,     1, kUnsigned,         60)                                  \
+  /* The user's code. `ir/custom.hpp` says how these make up a call. */                                      \
+  X(Argument,      "argument",       Custom,      2, kAnyKind,           0)                                  \
+  X(Function,      "custom_function", Elementwise, 1, kAnyKind,         24)                                  \
+  X(Launch,        "custom_kernel",  Custom,      1, kAnyKind,           0)                                  \
+  X(Output,        "output",         Custom,      1, kAnyKind,           0)                                  \
   /* These keep the type; Sum and Prod take no type narrower than 32 bits. */                                \
   X(Sum,           "sum",            Reduction,   1, kNumeric,           1)                                  \
   X(Prod,          "prod",           Reduction,   1, kNumeric,           1)                                  \
@@ -160,6 +178,8 @@ inline constexpr std::array kOps = {
 };
 
 constexpr const OpInfo& info(Op op) { return kOps[static_cast<std::size_t>(op)]; }
+
+constexpr bool is_custom(Op op) { return op == Op::Function || info(op).op_class == OpClass::Custom; }
 
 constexpr bool is_arg_reduction(Op op) { return op == Op::ArgMax || op == Op::ArgMin; }
 

@@ -47,5 +47,13 @@ bool is_contiguous(const Shape& shape, const Layout& layout) {
   return layout.strides == dense_layout(shape).strides;
 }
 
+Extent extent(const Shape& shape, const Layout& layout) {
+  Extent found{layout.offset, layout.offset};
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    (layout.strides[axis] < 0 ? found.first : found.last) += layout.strides[axis] * (shape[axis] - 1);
+  }
+  return found;
+}
+
 }  // namespace detail
 }  // namespace vkfuse

@@ -39,4 +39,11 @@ Layout dense_layout(const Shape& shape);
 /// Whether the elements lie in row-major order with no gaps, at whatever offset.
 bool is_contiguous(const Shape& shape, const Layout& layout);
 
+/// The positions of the lowest and the highest element of a tensor that is not empty.
+struct Extent {
+  std::int64_t first;
+  std::int64_t last;
+};
+Extent extent(const Shape& shape, const Layout& layout);
+
 }  // namespace vkfuse::detail

@@ -6,7 +6,9 @@
 #include <cstring>
 
 #include "absl/strings/str_join.h"
+#include "ir/custom.hpp"
 #include "ir/diagnostics.hpp"
+#include "ir/sweep.hpp"
 
 namespace vkfuse::detail {
 namespace {
@@ -70,6 +72,38 @@ bool product_fits(const Shape& a, const Shape& b, const Shape& shape) {
          broadcasts(a, with_length(shape, last, depth)) && broadcasts(b, with_length(shape, last - 1, depth));
 }
 
+bool windows_fit(const Shape& from, const Shape& shape, std::span<const std::int64_t> attributes) {
+  if (attributes.size() != 4 || shape.size() != from.size() + 1) return false;
+  const auto axis = static_cast<std::size_t>(attributes[0]);
+  if (axis >= from.size() || std::ranges::min(attributes) < 0) return false;
+  return std::equal(from.begin(), from.begin() + axis, shape.begin()) &&
+         std::equal(from.begin() + axis + 1, from.end(), shape.begin() + axis + 2) &&
+         attributes[1] + ((shape[axis] - 1) * attributes[2]) + ((shape[axis + 1] - 1) * attributes[3]) < from[axis];
+}
+
+bool convolution_fits(const Shape& x, const Shape& weight, const Shape& shape) {
+  return x.size() == 4 && weight.size() == 4 && shape.size() == 4 && shape[0] == x[0] && shape[1] == weight[0] &&
+         x[1] % weight[1] == 0 && weight[0] % (x[1] / weight[1]) == 0;
+}
+
+bool attention_fits(const Trace& trace, const OperationDescription& operation) {
+  const Shape shape = trace.shape(operation);
+  const Shape keys = trace.shape(operation.operands[1]);
+  if (shape.size() < 2 || keys.size() < 2 || operation.attribute_count != 2) return false;
+  const std::size_t last = shape.size() - 1;
+  const auto is = [&](int operand, std::int64_t rows, std::int64_t columns) {
+    const Shape own = trace.shape(operation.operands[operand]);
+    return own.size() >= 2 && own.size() <= shape.size() && own[own.size() - 2] == rows &&
+           own[own.size() - 1] == columns &&
+           std::equal(own.begin(), own.end() - 2, shape.end() - own.size(),
+                      [](std::int64_t part, std::int64_t whole) { return whole % part == 0; });
+  };
+  const std::int64_t count = keys[keys.size() - 2];
+  const std::int64_t depth = keys[keys.size() - 1];
+  return is(0, shape[last - 1], depth) && is(1, count, depth) && is(2, count, shape[last]) &&
+         broadcasts(trace.shape(operation.operands[3]), with_length(shape, last, count));
+}
+
 // Whether the result's shape follows from the operands' and the attributes.
 bool shape_fits(const Trace& trace, const OperationDescription& operation) {
   const Shape shape = trace.shape(operation);
@@ -97,6 +131,11 @@ bool shape_fits(const Trace& trace, const OperationDescription& operation) {
     case Op::Assign: return shape == from && slice_fits(trace.shape(operation.operands[1]), from, attributes);
     case Op::Witness: return shape == from && element_count(shape) == 1;
     case Op::MatMul: return product_fits(from, trace.shape(operation.operands[1]), shape);
+    case Op::Convolve:
+      return attributes.size() == 2 * Sweep::kAttributes &&
+             convolution_fits(from, trace.shape(operation.operands[1]), shape);
+    case Op::Attention: return attention_fits(trace, operation);
+    case Op::Window: return windows_fit(from, shape, attributes);
     case Op::Reshape: return element_count(from) == element_count(shape);
     case Op::Permute:
       return each_axis(rank, [&](std::size_t axis) {
@@ -132,13 +171,14 @@ bool types_fit(const Trace& trace, const OperationDescription& operation) {
   if (op == Op::Bitcast) return operation.dtype != bool_ && itemsize(operation.dtype) == itemsize(dtype);
   if ((op == Op::Philox || op == Op::Witness || op == Op::Sort) && dtype != uint32) return false;
   const bool accumulates =
-      op == Op::Sum || op == Op::Prod || op == Op::MatMul || op == Op::Scan || op == Op::SegmentScan;
+      op == Op::Sum || op == Op::Prod || info(op).op_class == OpClass::Contraction || op == Op::Scan || op == Op::SegmentScan;
   if (accumulates && itemsize(dtype) < 4) return false;
 
   const bool indexed = op == Op::Gather || op == Op::Scatter || op == Op::SegmentScan;
   for (int k = 0; k < info(op).arity; ++k) {
     DType expected = op == Op::Where && k == 0 ? bool_ : dtype;
     if (indexed && k == 1) expected = int32;
+    if (op == Op::Attention && k == 3 && trace.dtype(operation.operands[k]) == bool_) continue;
     if (trace.dtype(operation.operands[k]) != expected) return false;
   }
   if (info(op).op_class == OpClass::Comparison) return operation.dtype == bool_;
@@ -186,6 +226,7 @@ void Trace::clear() {
   storages.clear();
   scalars.clear();
   words.clear();
+  programs.clear();
 }
 
 std::size_t Trace::bytes() const {
@@ -234,6 +275,10 @@ void verify(const Trace& trace) {
              "operands precede their use");
     }
     ensure(element_count(trace.shape(operation)) > 0, "no result is empty");
+    if (is_custom(operation.op)) {
+      verify_custom(trace, slot);
+      continue;
+    }
     ensure(types_fit(trace, operation), "an operation's types follow the op table");
     ensure(shape_fits(trace, operation), "an operation's shape follows from its operands'");
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -11,6 +12,8 @@
 #include "ir/shape.hpp"
 
 namespace vkfuse::detail {
+
+struct CustomProgram;
 
 /// Names a value by its slot in the stream's window, never by address, so that equal code gives equal bytes.
 class Operand {
@@ -70,6 +73,8 @@ struct Trace {
   std::vector<StorageDescription> storages;
   std::vector<DType> scalars;  ///< A scalar operand has the shape of a scalar.
   std::vector<std::int64_t> words;
+  /// The user's code that operations name by its `id`, which is why it is no part of the key.
+  std::vector<std::shared_ptr<const CustomProgram>> programs;
 
   [[nodiscard]] Shape shape(Operand operand) const;
   [[nodiscard]] DType dtype(Operand operand) const;

@@ -1,8 +1,11 @@
 #include "ops/apply.hpp"
 
+#include <algorithm>
 #include <array>
+#include <optional>
 
 #include "ops/axes.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vkfuse::detail {
 namespace {
@@ -48,12 +51,12 @@ void require_same_device(const char* name, std::span<const Tensor> tensors) {
 
 Tensor cast(const char* name, const Tensor& x, DType dtype) {
   const Value& value = Access::value(name, x);
-  return value.dtype == dtype ? x : record_on(name, value, Op::Cast, dtype, value.shape);
+  return value.dtype == dtype ? snapshot(name, x) : record_on(name, value, Op::Cast, dtype, value.shape);
 }
 
 Tensor bitcast(const char* name, const Tensor& x, DType dtype) {
   const Value& value = Access::value(name, x);
-  return value.dtype == dtype ? x : record_on(name, value, Op::Bitcast, dtype, value.shape);
+  return value.dtype == dtype ? snapshot(name, x) : record_on(name, value, Op::Bitcast, dtype, value.shape);
 }
 
 DType common_type(const char* name, TensorOrScalar x1, TensorOrScalar x2) {
@@ -94,6 +97,11 @@ Tensor binary_as(const char* name, Op op, DType dtype, TensorOrScalar x1, Tensor
   const Value& tensor = some_tensor(name, x1, x2);
   const Shape shape =
       a != nullptr && b != nullptr ? broadcast_shapes(name, a->shape, b->shape) : tensor.shape;
+  // A comparison's operands, once converted, may be larger than its result and than any buffer.
+  std::optional<WideIntermediates> wide;
+  if (info(op).op_class == OpClass::Comparison && !tensor.runtime->limits().fits(dtype, std::max(tensor.size, b != nullptr ? b->size : 0))) {
+    wide.emplace(name, *tensor.runtime, DType::Bool, shape);
+  }
   std::array<Tensor, 2> casts;
   const std::array arguments = {convert(name, x1, dtype, casts[0]), convert(name, x2, dtype, casts[1])};
   return record(name, *tensor.runtime, op, type_of_result(op, dtype), shape, arguments);

@@ -71,7 +71,7 @@ Tensor asarray(Scalar value, const Device& device) {
 Tensor to_device(const Tensor& x, const Device& device) {
   const Value& value = Access::value("to_device", x);
   Runtime& runtime = Access::runtime(device);
-  if (value.runtime == &runtime) return x;
+  if (value.runtime == &runtime) return snapshot("to_device", x);
   // Before the host allocates: a broadcast may be far larger than any memory.
   check_fits("to_device", *value.runtime, value);
   check_fits("to_device", runtime, value);

@@ -1,10 +1,13 @@
 #include "ops/cumulative.hpp"
 
 #include <array>
+#include <optional>
+#include <vector>
 
 #include "ops/apply.hpp"
 #include "ops/axes.hpp"
 #include "ops/lines.hpp"
+#include "ops/parts.hpp"
 #include "ops/views.hpp"
 #include "vkfuse/cumulative.hpp"
 
@@ -38,7 +41,7 @@ Tensor carried_over(const char* name, const Tensor& ends, std::int64_t length, S
 Tensor scan_in_levels(const char* name, Op op, const Tensor& x, const std::optional<Tensor>& segments) {
   const Value& value = Access::value(name, x);
   const std::int64_t length = value.shape[1];
-  if (length == 1) return x;
+  if (length == 1) return snapshot(name, x);
   const std::array arguments = {Argument{.value = &value},
                                 Argument{.value = segments ? &Access::value(name, *segments) : nullptr}};
   const std::array attributes = {static_cast<std::int64_t>(op), kChunk};
@@ -56,6 +59,29 @@ Tensor scan_in_levels(const char* name, Op op, const Tensor& x, const std::optio
   return select(name, continues, combined, local);
 }
 
+/// The running totals of `x` in its own type, which is widened a part at a time if it must be.
+Tensor totals_in_parts(const char* name, Op op, const Tensor& x, std::size_t axis) {
+  const DType wide = accumulator_type(x.dtype());
+  const std::int64_t room = room_for(name, x, wide);
+  const std::int64_t length = x.shape()[axis];
+  if (x.size() <= room) return cast(name, running_totals(name, op, cast(name, x, wide), axis), x.dtype());
+  if (x.size() > length) {
+    return in_halves(name, with_length(x.shape(), axis, 1), [&](std::size_t across, const Slice& half) {
+      return totals_in_parts(name, op, sliced_along(name, x, across, half), axis);
+    });
+  }
+  std::vector<Tensor> parts;
+  std::optional<Tensor> carry;
+  for (std::int64_t first = 0; first < length; first += room) {
+    const Tensor terms = cast(name, sliced_along(name, x, axis, {first, first + room}), wide);
+    Tensor totals = running_totals(name, op, terms, axis);
+    if (carry) totals = binary(name, op, *carry, totals);
+    carry = sliced_along(name, totals, axis, {.start = -1});
+    parts.push_back(cast(name, totals, x.dtype()));
+  }
+  return joined(name, parts, static_cast<std::int64_t>(axis));
+}
+
 Tensor cumulative(const char* name, Op op, const Tensor& x, std::optional<std::int64_t> axis,
                   const CumulativeOptions& options) {
   const Value& value = Access::value(name, x);
@@ -66,8 +92,8 @@ Tensor cumulative(const char* name, Op op, const Tensor& x, std::optional<std::i
   const std::size_t along = resolve_axis(name, axis.value_or(0), line.ndim());
   const DType dtype = options.dtype.value_or(sum_type(value.dtype));
   require_kind(name, dtype, kNumeric);
-  const Tensor terms = cast(name, cast(name, line, dtype), accumulator_type(dtype));
-  const Tensor totals = cast(name, running_totals(name, op, terms, along), dtype);
+  check_result(name, x, dtype, line.shape());
+  const Tensor totals = totals_in_parts(name, op, cast(name, line, dtype), along);
   return options.include_initial ? padded(name, totals, along, {1, 0}, op == Op::Add ? 0 : 1) : totals;
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 Tensor unchanged(const char* name, const Tensor& x) {
   require_kind(name, Access::value(name, x).dtype, kNumeric);
-  return x;
+  return snapshot(name, x);
 }
 
 Tensor to_whole(const char* name, Op op, const Tensor& x) {
@@ -86,7 +86,7 @@ Tensor where(const Tensor& condition, TensorOrScalar x1, TensorOrScalar x2) {
 
 Tensor clip(const Tensor& x, std::optional<TensorOrScalar> min, std::optional<TensorOrScalar> max) {
   require_kind("clip", Access::value("clip", x).dtype, kNumeric);
-  if (!min) return max ? clip_to(Op::Minimum, x, *max, Fit::Above) : x;
+  if (!min) return max ? clip_to(Op::Minimum, x, *max, Fit::Above) : snapshot("clip", x);
   Tensor raised = clip_to(Op::Maximum, x, *min, Fit::Below);
   if (!max) return raised;
   return clip_to(Op::Minimum, raised, *max, Fit::Above);

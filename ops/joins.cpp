@@ -87,7 +87,7 @@ Tensor pad(const Tensor& x, std::span<const PadWidth> pad_width, const PadOption
   if (value.size == 0) return fill("pad", *value.runtime, shape, options.constant_values, value.dtype);
   const std::array arguments = {Argument{.value = &value},
                                 encode("pad", options.constant_values, value.dtype)};
-  if (shape == value.shape) return x;
+  if (shape == value.shape) return snapshot("pad", x);
   return record("pad", *value.runtime, Op::Pad, value.dtype, shape, arguments,
                 std::span(leading).first(shape.size()));
 }

@@ -5,6 +5,8 @@
 #include <span>
 
 #include "ops/composer.hpp"
+#include "ops/lines.hpp"
+#include "ops/parts.hpp"
 #include "ops/reduction.hpp"
 #include "ops/views.hpp"
 
@@ -34,10 +36,25 @@ Shape batch_of(const Shape& shape) {
   return Shape(std::span(shape.begin(), shape.size() - std::min<std::size_t>(shape.size(), 2)));
 }
 
+/// `x` sliced on an axis that is counted from the end, unless it is broadcast there.
+Tensor part_of(const char* name, const Tensor& x, std::size_t from_end, const Slice& slice) {
+  if (x.ndim() < from_end || x.shape()[x.ndim() - from_end] == 1) return x;
+  return sliced_along(name, x, x.ndim() - from_end, slice);
+}
+
 /// The `MatMul` primitive, with a result of shape `stacked` and type `dtype`. No operand is empty.
 Tensor multiply_matrices(const Composer& op, const Tensor& x1, const Tensor& x2, const Shape& stacked,
                          DType dtype) {
   const WideIntermediates wide(op.name(), *Access::value(op.name(), x1).runtime, dtype, stacked);
+  if (element_count(stacked) > room_for(op.name(), x1, accumulator_type(dtype))) {
+    return in_halves(op.name(), stacked, [&](std::size_t axis, const Slice& half) {
+      const std::size_t from_end = stacked.size() - axis;
+      const Tensor left = from_end == 1 ? x1 : part_of(op.name(), x1, from_end, half);
+      const Tensor right = from_end == 2 ? x2 : part_of(op.name(), x2, from_end, half);
+      const std::int64_t length = half.stop.value_or(0) - half.start.value_or(0);
+      return multiply_matrices(op, left, right, with_length(stacked, axis, length), dtype);
+    });
+  }
   const Tensor left = op.widen(x1, dtype);
   const Tensor right = op.widen(x2, dtype);
   const Value& a = Access::value(op.name(), left);

@@ -24,7 +24,7 @@ Shape with_rank(const Shape& shape, std::size_t rank) {
 
 Tensor rolled(const Tensor& x, std::int64_t shift, std::size_t axis) {
   const std::int64_t length = x.shape()[axis];
-  if (length == 0 || shift % length == 0) return x;
+  if (length == 0 || shift % length == 0) return snapshot("roll", x);
   const std::int64_t cut = -(shift % length);  // counts from the end if it is negative
   const std::array parts = {sliced_along("roll", x, axis, {.start = cut}),
                             sliced_along("roll", x, axis, {.stop = cut})};

@@ -22,7 +22,7 @@ Tensor Reduction::operator()(Op op, const Tensor& x) const {
   if (mask_ == 0) {
     if (is_arg_reduction(op)) return constant(0, DType::Int32);
     // A sum starts from +0, so even that of a single element is never -0.
-    return op == Op::Sum ? binary(name_, Op::Add, x, 0) : x;
+    return op == Op::Sum ? binary(name_, Op::Add, x, 0) : snapshot(name_, x);
   }
   const Value& value = Access::value(name_, x);
   const std::array attributes = {std::int64_t{mask_}};

@@ -10,6 +10,7 @@
 #include "ops/cumulative.hpp"
 #include "ops/gather.hpp"
 #include "ops/lines.hpp"
+#include "ops/parts.hpp"
 #include "ops/sorting.hpp"
 #include "ops/views.hpp"
 #include "vkfuse/indexing.hpp"
@@ -29,8 +30,7 @@ struct Grouped {
 };
 
 Grouped group(const char* name, const Tensor& indices, std::size_t axis) {
-  const std::int64_t count = indices.shape()[axis];
-  const Tensor order = sorting_indices(name, bitcast(name, indices, uint32), axis, count);
+  const Tensor order = sorting_indices(name, bitcast(name, indices, uint32), axis);
   const Tensor sorted = gather(name, indices, order, axis);
   const Tensor repeated = binary(name, Op::Equal, sorted, successors(name, sorted, axis, -1));
   return {.order = order, .indices = sorted, .targets = select(name, repeated, -1, sorted)};
@@ -60,6 +60,23 @@ Writes resolve(const char* name, const Tensor& x, const Tensor& indices, TensorO
           .values = fitted(name, values, x, writes)};
 }
 
+Tensor added(const char* name, const Tensor& x, const Grouped& grouped, const Tensor& values, std::size_t axis) {
+  const DType wide = accumulator_type(x.dtype());
+  Shape shared = values.shape();  // the axes along which the indices stay the same
+  for (std::size_t k = 0; k < shared.size(); ++k) {
+    if (grouped.order.shape()[k] > 1) shared[k] = 1;
+  }
+  if (values.size() > room_for(name, x, wide) && element_count(shared) > 1) {
+    return in_halves(name, shared, [&](std::size_t across, const Slice& half) {
+      return added(name, sliced_along(name, x, across, half), grouped, sliced_along(name, values, across, half), axis);
+    });
+  }
+  const Tensor terms = cast(name, gather(name, values, grouped.order, axis), wide);
+  const Tensor totals = running_totals(name, Op::Add, terms, axis, &grouped.indices);
+  const Tensor sums = binary_as(name, Op::Add, wide, gather(name, x, grouped.targets, axis), totals);
+  return scatter_distinct(name, x, grouped.targets, cast(name, sums, x.dtype()), axis);
+}
+
 }  // namespace
 
 namespace detail {
@@ -82,7 +99,7 @@ Tensor fitted(const char* name, TensorOrScalar value, const Tensor& x, const Sha
 
 Tensor scatter_distinct(const char* name, const Tensor& x, const Tensor& indices, const Tensor& values,
                         std::size_t axis) {
-  if (indices.size() == 0) return x;
+  if (indices.size() == 0) return snapshot(name, x);
   const Value& base = Access::value(name, x);
   const std::array arguments = {Argument{.value = &base}, Argument{.value = &Access::value(name, indices)},
                                 Argument{.value = &Access::value(name, values)}};
@@ -92,7 +109,7 @@ Tensor scatter_distinct(const char* name, const Tensor& x, const Tensor& indices
 
 Tensor scatter_last(const char* name, const Tensor& x, const Tensor& indices, const Tensor& values,
                     std::size_t axis) {
-  if (values.size() == 0) return x;
+  if (values.size() == 0) return snapshot(name, x);
   const Grouped grouped = group(name, indices, axis);
   return scatter_distinct(name, x, grouped.targets, gather(name, values, grouped.order, axis), axis);
 }
@@ -113,14 +130,8 @@ Tensor scatter_add(const Tensor& x, const Tensor& indices, TensorOrScalar values
     fail(ErrorCode::InvalidType, name, ": would turn ", dtype, " into ", common, "; convert one with astype");
   }
   const Writes writes = resolve(name, x, indices, values, axis);
-  if (writes.values.size() == 0) return x;
-
-  const Grouped grouped = group(name, writes.indices, writes.axis);
-  const DType wide = accumulator_type(dtype);
-  const Tensor terms = cast(name, gather(name, writes.values, grouped.order, writes.axis), wide);
-  const Tensor totals = running_totals(name, Op::Add, terms, writes.axis, &grouped.indices);
-  const Tensor sums = binary_as(name, Op::Add, wide, gather(name, x, grouped.targets, writes.axis), totals);
-  return scatter_distinct(name, x, grouped.targets, cast(name, sums, dtype), writes.axis);
+  if (writes.values.size() == 0) return snapshot(name, x);
+  return added(name, x, group(name, writes.indices, writes.axis), writes.values, writes.axis);
 }
 
 }  // namespace vkfuse

@@ -6,6 +6,7 @@
 #include "ops/composer.hpp"
 #include "ops/cumulative.hpp"
 #include "ops/gather.hpp"
+#include "ops/parts.hpp"
 #include "ops/scatter.hpp"
 #include "ops/sorting.hpp"
 #include "ops/views.hpp"
@@ -21,6 +22,7 @@ namespace {
 constexpr std::int64_t kStepsTogether = 4;
 
 Tensor search_as(const char* name, DType dtype, const Tensor& sorted, const Tensor& wanted, Side side) {
+  const WideIntermediates wide(name, *Access::value(name, sorted).runtime, int32, wanted.shape());
   const Tensor keys = sort_keys(name, cast(name, sorted, dtype));
   return insertion_points(name, keys, sort_keys(name, cast(name, wanted, dtype)), side);
 }
@@ -45,6 +47,12 @@ Found find_true(const char* name, const Tensor& mask) {
   Runtime& runtime = *value.runtime;
   const Tensor flat = reshaped(name, mask, {value.size});
   if (value.size == 0) return {.positions = cast(name, flat, int32), .latest = cast(name, flat, int32)};
+  if (value.size > room_for(name, mask, int32)) {
+    return {.positions = in_halves(name, flat.shape(), [&](std::size_t axis, const Slice& half) {
+              const Tensor part = sliced_along(name, flat, axis, half);
+              return binary(name, Op::Add, find_true(name, part).positions, half.start.value_or(0));
+            })};
+  }
 
   const Tensor latest =
       binary(name, Op::Subtract, running_totals(name, Op::Add, cast(name, flat, int32), 0), 1);

@@ -10,7 +10,8 @@ namespace vkfuse::detail {
 /// Where a flattened mask holds. Both are int32 with one axis.
 struct Found {
   Tensor positions;  ///< Of the true elements.
-  Tensor latest;     ///< For each element, the last entry of `positions` that is not past it, or -1.
+  /// For each element, the last entry of `positions` that is not past it, or -1. Unset if it would not fit.
+  Tensor latest;
 };
 
 /// Waits to read the count.

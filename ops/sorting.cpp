@@ -9,6 +9,9 @@
 #include "ops/composer.hpp"
 #include "ops/gather.hpp"
 #include "ops/lines.hpp"
+#include "ops/parts.hpp"
+#include "ops/scatter.hpp"
+#include "ops/searching.hpp"
 #include "ops/views.hpp"
 #include "vkfuse/sorting.hpp"
 
@@ -26,9 +29,8 @@ std::uint64_t sign_bit(DType unsigned_type) { return (highest(unsigned_type) / 2
 /// Works on the bits alone, since a device may take a denormal for zero when it compares floats.
 Tensor float_keys(const char* name, const Tensor& x, DType key_type, Direction direction) {
   const Composer op(name);
-  const DType same_width = integer_type(kUnsigned, info(x.dtype()).bytes);
-  const std::uint64_t sign = sign_bit(same_width);
-  const Tensor bits = op.cast(bitcast(name, x, same_width), key_type);
+  const std::uint64_t sign = sign_bit(key_type);
+  const Tensor bits = bitcast(name, x, key_type);
   const Tensor magnitude = op(Op::BitwiseAnd, bits, sign - 1);
   const Tensor early = op(direction == Direction::Ascending ? Op::NotEqual : Op::Equal, bits, magnitude);
   const Tensor keys = op.where(early, op.subtract(sign, magnitude), op.add(sign, magnitude));
@@ -36,11 +38,13 @@ Tensor float_keys(const char* name, const Tensor& x, DType key_type, Direction d
   return op.where(op(Op::LessEqual, magnitude, infinity), keys, highest(key_type));
 }
 
+std::int64_t words_of_key(DType dtype) { return ceil_div(info(dtype).bytes, info(uint32).bytes); }
+
 /// Keys of shape [lines, length, 1] as records: the words of each, high first, and then its position.
 Tensor make_records(const char* name, const Tensor& keys) {
   const Composer op(name);
   Runtime& runtime = *Access::value(name, keys).runtime;
-  const std::int64_t key_words = info(keys.dtype()).bytes / info(uint32).bytes;
+  const std::int64_t key_words = words_of_key(keys.dtype());
   const Tensor word = iota(name, runtime, {key_words + 1});
   Tensor words = op.cast(keys, uint32);
   if (key_words == 2) {
@@ -80,25 +84,8 @@ Tensor least_records(const char* name, Tensor records, std::int64_t count) {
   return records;
 }
 
-Tensor indices_of(const char* name, const Tensor& x, std::size_t axis, std::int64_t count, bool descending) {
-  const Direction direction = descending ? Direction::Descending : Direction::Ascending;
-  return sorting_indices(name, sort_keys(name, x, direction), axis, count);
-}
-
-}  // namespace
-
-namespace detail {
-
-Tensor sort_keys(const char* name, const Tensor& x, Direction direction) {
-  const DType dtype = Access::value(name, x).dtype;
-  const DType key_type = info(dtype).bytes == 8 ? uint64 : uint32;
-  if (is_kind(dtype, kFloat)) return float_keys(name, x, key_type, direction);
-  const std::uint64_t bias = is_kind(dtype, kSigned) ? sign_bit(key_type) : 0;
-  const std::uint64_t flipped = direction == Direction::Ascending ? bias : highest(key_type) - bias;
-  return binary(name, Op::BitwiseXor, cast(name, x, key_type), flipped);
-}
-
-Tensor sorting_indices(const char* name, const Tensor& keys, std::size_t axis, std::int64_t count) {
+/// The first `count` of the indices along `axis` that put `keys` in order, equal ones as they came.
+Tensor least_indices(const char* name, const Tensor& keys, std::size_t axis, std::int64_t count) {
   const Value& value = Access::value(name, keys);
   const std::int64_t length = value.shape[axis];
   if (value.size == 0 || count == 0 || length == 1) {
@@ -113,20 +100,111 @@ Tensor sorting_indices(const char* name, const Tensor& keys, std::size_t axis, s
   return bitcast(name, moved_axis(name, reshaped(name, positions, shape), last, axis), int32);
 }
 
+enum class Output : std::uint8_t { Values, Indices };
+
+struct Request {
+  const char* name;
+  Output output;
+  Direction direction = Direction::Ascending;
+  std::int64_t count = kMaxElements;  ///< The most that is wanted of each line.
+};
+
+Tensor ordered_in_parts(const Request& request, const Tensor& x, std::size_t axis);
+
+/// Half of a line, in order.
+struct Run {
+  Tensor output;
+  Tensor keys;
+};
+
+Run run_of(const Request& request, const Tensor& line, std::int64_t start, std::int64_t stop) {
+  const char* name = request.name;
+  const Tensor half = sliced_along(name, line, 0, {start, stop});
+  const Tensor output = ordered_in_parts(request, half, 0);
+  if (request.output == Output::Values) return {output, sort_keys(name, output, request.direction)};
+  return {binary(name, Op::Add, output, start), sort_keys(name, gather(name, half, output, 0), request.direction)};
+}
+
+/// Writes `run` into `merged`. An element's place is its own position plus the number of `other` before it.
+void merge_into(const char* name, Tensor& merged, const Run& run, const Run& other, Side side) {
+  const Composer op(name);
+  const std::int64_t room = room_for(name, merged, int32);
+  for (std::int64_t first = 0; first < run.keys.size(); first += room) {
+    const Tensor keys = sliced_along(name, run.keys, 0, {first, first + room});
+    const Tensor own = op.add(iota(name, *Access::value(name, keys).runtime, keys.shape()), first);
+    const Tensor places = op.add(own, insertion_points(name, other.keys, keys, side));
+    const Tensor wanted = op.where(op(Op::LessEqual, places, merged.size() - 1), places, -1);
+    merged = scatter_distinct(name, merged, wanted, sliced_along(name, run.output, 0, {first, first + room}), 0);
+  }
+}
+
+/// Where the records would not fit one buffer, sorts half of the lines at a time, or merges halves of the only
+/// one.
+Tensor ordered_in_parts(const Request& request, const Tensor& x, std::size_t axis) {
+  const char* name = request.name;
+  const Shape& shape = x.shape();
+  const std::int64_t length = shape[axis];
+  const std::int64_t count = std::min(request.count, length);
+  if (count == 0 || x.size() * (words_of_key(x.dtype()) + 1) <= room_for(name, x, uint32)) {
+    const Tensor indices = least_indices(name, sort_keys(name, x, request.direction), axis, count);
+    return request.output == Output::Values ? gather(name, x, indices, axis) : indices;
+  }
+  if (x.size() > length) {
+    return in_halves(name, with_length(shape, axis, 1), [&](std::size_t across, const Slice& half) {
+      return ordered_in_parts(request, sliced_along(name, x, across, half), axis);
+    });
+  }
+  const Tensor line = reshaped(name, x, {length});
+  const Run early = run_of(request, line, 0, middle_of(length));
+  const Run late = run_of(request, line, middle_of(length), length);
+  Tensor merged = fill(name, *Access::value(name, x).runtime, {count}, 0, early.output.dtype());
+  merge_into(name, merged, early, late, Side::Left);
+  merge_into(name, merged, late, early, Side::Right);
+  return reshaped(name, merged, with_length(shape, axis, count));
+}
+
+Tensor ordered(const Request& request, const Tensor& x, std::size_t axis) {
+  const Value& value = Access::value(request.name, x);
+  check_result(request.name, x, request.output == Output::Values ? value.dtype : int32,
+             with_length(value.shape, axis, std::min(request.count, value.shape[axis])));
+  return ordered_in_parts(request, x, axis);
+}
+
+Direction direction_of(bool descending) { return descending ? Direction::Descending : Direction::Ascending; }
+
+}  // namespace
+
+namespace detail {
+
+Tensor sort_keys(const char* name, const Tensor& x, Direction direction) {
+  const DType dtype = Access::value(name, x).dtype;
+  const DType key_type = integer_type(kUnsigned, info(dtype).bytes);
+  if (is_kind(dtype, kFloat)) return float_keys(name, x, key_type, direction);
+  const std::uint64_t bias = is_kind(dtype, kSigned) ? sign_bit(key_type) : 0;
+  const std::uint64_t flipped = direction == Direction::Ascending ? bias : highest(key_type) - bias;
+  return binary(name, Op::BitwiseXor, cast(name, x, key_type), flipped);
+}
+
+Tensor sorted_values(const char* name, const Tensor& x, std::size_t axis) {
+  return ordered({name, Output::Values}, x, axis);
+}
+
+Tensor sorting_indices(const char* name, const Tensor& x, std::size_t axis) {
+  return ordered({name, Output::Indices}, x, axis);
+}
+
 }  // namespace detail
 
 Tensor sort(const Tensor& x, std::int64_t axis, const SortOptions& options) {
   const char* name = "sort";
-  const Shape& shape = Access::value(name, x).shape;
-  const std::size_t along = resolve_axis(name, axis, shape.size());
-  return gather(name, x, indices_of(name, x, along, shape[along], options.descending), along);
+  const std::size_t along = resolve_axis(name, axis, Access::value(name, x).shape.size());
+  return ordered({name, Output::Values, direction_of(options.descending)}, x, along);
 }
 
 Tensor argsort(const Tensor& x, std::int64_t axis, const SortOptions& options) {
   const char* name = "argsort";
-  const Shape& shape = Access::value(name, x).shape;
-  const std::size_t along = resolve_axis(name, axis, shape.size());
-  return indices_of(name, x, along, shape[along], options.descending);
+  const std::size_t along = resolve_axis(name, axis, Access::value(name, x).shape.size());
+  return ordered({name, Output::Indices, direction_of(options.descending)}, x, along);
 }
 
 TopKResult top_k(const Tensor& x, std::int64_t k, std::int64_t axis, const TopKOptions& options) {
@@ -137,7 +215,7 @@ TopKResult top_k(const Tensor& x, std::int64_t k, std::int64_t axis, const TopKO
     fail(ErrorCode::InvalidArgument, name, ": k is ", k, ", but must be from 0 to the length of axis ", along,
          " of ", shape);
   }
-  const Tensor indices = indices_of(name, x, along, k, options.largest);
+  const Tensor indices = ordered({name, Output::Indices, direction_of(options.largest), k}, x, along);
   return {.values = gather(name, x, indices, along), .indices = indices};
 }
 

@@ -11,11 +11,12 @@ namespace vkfuse::detail {
 
 enum class Direction : std::uint8_t { Ascending, Descending };
 
-/// Keys that ascend as `x` does in sorted order: uint64 for the 64-bit types, and otherwise uint32. Both
-/// zeros have one key, and every NaN has the greatest.
+/// Keys that ascend as `x` does in sorted order: unsigned, and as wide as its type. Both zeros
+/// have one key, and every NaN has the greatest.
 Tensor sort_keys(const char* name, const Tensor& x, Direction direction = Direction::Ascending);
 
-/// The first `count` of the int32 indices along `axis` that put `keys` in order, equal ones as they came.
-Tensor sorting_indices(const char* name, const Tensor& keys, std::size_t axis, std::int64_t count);
+/// `sort` and `argsort`, ascending.
+Tensor sorted_values(const char* name, const Tensor& x, std::size_t axis);
+Tensor sorting_indices(const char* name, const Tensor& x, std::size_t axis);
 
 }  // namespace vkfuse::detail

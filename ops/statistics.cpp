@@ -2,6 +2,8 @@
 
 #include "absl/container/inlined_vector.h"
 #include "ops/composer.hpp"
+#include "ops/lines.hpp"
+#include "ops/parts.hpp"
 #include "ops/reduction.hpp"
 #include "ops/views.hpp"
 #include "vkfuse/constants.hpp"
@@ -50,6 +52,27 @@ Tensor variance(const Composer& op, const Tensor& x, const Axes& axes, const Var
       op.subtract(values, Reduction(op.name(), x, axes, {.keepdims = true}).mean(values));
   const double divisor = count > options.correction ? count - options.correction : nan;
   return reduce.divided_sum(op.multiply(deviation, deviation), divisor);
+}
+
+/// `diff`, for an `n` that leaves some elements.
+Tensor differences(const Composer& op, const Tensor& x, std::size_t axis, std::int64_t n) {
+  const DType dtype = x.dtype();
+  const DType wide = is_kind(dtype, kFloat) && n > 1 ? accumulator_type(dtype) : dtype;
+  const Shape shape = with_length(x.shape(), axis, x.shape()[axis] - n);
+  if (wide != dtype && x.size() > room_for(op.name(), x, wide) && element_count(shape) > 1) {
+    check_result(op.name(), x, dtype, shape);
+    return in_halves(op.name(), shape, [&](std::size_t across, Slice half) {
+      if (across == axis) half.stop = half.stop.value_or(0) + n;
+      return differences(op, sliced_along(op.name(), x, across, half), axis, n);
+    });
+  }
+  Tensor values = op.cast(x, wide);
+  for (std::int64_t round = 0; round < n; ++round) {
+    const Tensor later = sliced_along(op.name(), values, axis, {.start = 1});
+    const Tensor earlier = sliced_along(op.name(), values, axis, {.stop = -1});
+    values = op(dtype == DType::Bool ? Op::NotEqual : Op::Subtract, later, earlier);
+  }
+  return op.cast(values, dtype);
 }
 
 }  // namespace
@@ -120,19 +143,11 @@ Tensor diff(const Tensor& x, const DiffOptions& options) {
   if (options.prepend) parts.push_back(edge(*options.prepend));
   parts.push_back(x);
   if (options.append) parts.push_back(edge(*options.append));
-  Tensor values = joined(op.name(), parts, options.axis);
+  const Tensor values = joined(op.name(), parts, options.axis);
   if (options.n >= values.shape()[axis] || values.size() == 0) {
     return sliced_along(op.name(), values, axis, {.start = options.n});
   }
-
-  const DType dtype = values.dtype();
-  if (is_kind(dtype, kFloat) && options.n > 1) values = op.widen(values, dtype);
-  for (std::int64_t round = 0; round < options.n; ++round) {
-    const Tensor later = sliced_along(op.name(), values, axis, {.start = 1});
-    const Tensor earlier = sliced_along(op.name(), values, axis, {.stop = -1});
-    values = op(dtype == DType::Bool ? Op::NotEqual : Op::Subtract, later, earlier);
-  }
-  return op.cast(values, dtype);
+  return differences(op, values, axis, options.n);
 }
 
 }  // namespace vkfuse

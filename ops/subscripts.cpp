@@ -19,7 +19,7 @@ namespace {
 
 /// `x` with `values`, which have the region's shape, in its place.
 Tensor assigned(const char* name, const Tensor& x, const Region& region, const Tensor& values) {
-  if (values.size() == 0) return x;
+  if (values.size() == 0) return snapshot(name, x);
   if (region.whole) return values;
   const Value& base = Access::value(name, x);
   const std::array arguments = {Argument{.value = &base}, Argument{.value = &Access::value(name, values)}};

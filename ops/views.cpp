@@ -71,7 +71,7 @@ namespace detail {
 
 Tensor reshaped(const char* name, const Tensor& x, const Shape& shape) {
   const Value& value = Access::value(name, x);
-  return shape == value.shape ? x : record_on(name, value, Op::Reshape, value.dtype, shape);
+  return shape == value.shape ? snapshot(name, x) : record_on(name, value, Op::Reshape, value.dtype, shape);
 }
 
 Tensor with_new_axis(const char* name, const Tensor& x, std::int64_t axis) {
@@ -89,7 +89,7 @@ Tensor with_new_axis(const char* name, const Tensor& x, std::int64_t axis) {
 
 Tensor broadcast(const char* name, const Tensor& x, const Shape& shape) {
   const Value& value = Access::value(name, x);
-  if (shape == value.shape) return x;
+  if (shape == value.shape) return snapshot(name, x);
   if (!broadcasts_to(value.shape, shape)) {
     fail(ErrorCode::InvalidArgument, name, ": cannot turn ", value.shape, " into ", shape,
          ": only leading axes can be added, and only a length of 1 can change");
@@ -98,7 +98,7 @@ Tensor broadcast(const char* name, const Tensor& x, const Shape& shape) {
 }
 
 Tensor permuted(const char* name, const Tensor& x, const Order& order) {
-  if (order == kInOrder) return x;
+  if (order == kInOrder) return snapshot(name, x);
   const Value& value = Access::value(name, x);
   Shape shape = value.shape;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
@@ -135,7 +135,7 @@ Region resolve_slices(const char* name, const Shape& shape, std::span<const Slic
 Tensor sliced(const char* name, const Tensor& x, std::span<const Slice> slices) {
   const Value& value = Access::value(name, x);
   const Region region = resolve_slices(name, value.shape, slices);
-  if (region.whole) return x;
+  if (region.whole) return snapshot(name, x);
   return record_on(name, value, Op::Slice, value.dtype, region.shape,
                    std::span(region.attributes).first(2 * value.shape.size()));
 }

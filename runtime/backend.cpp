@@ -1,9 +1,5 @@
 #include "runtime/backend.hpp"
 
-#include <utility>
-
-#include "ir/diagnostics.hpp"
-
 namespace vkfuse::detail {
 namespace {
 
@@ -29,21 +25,7 @@ class LateDownload final : public Fence {
   std::unique_ptr<Fence> written_;
 };
 
-[[noreturn]] void fail_buffers(const Backend& backend) {
-  fail(ErrorCode::Unsupported, "'", backend.info().name, "' cannot write to buffers");
-}
-
 }  // namespace
-
-void Backend::write(Storage& /*storage*/, std::int64_t /*offset*/, std::span<const std::byte> /*bytes*/) {
-  fail_buffers(*this);
-}
-
-void Backend::fill(const StorageRange& /*range*/, std::uint32_t /*word*/) { fail_buffers(*this); }
-
-void Backend::copy(const StorageRange& /*from*/, Storage& /*to*/, std::int64_t /*offset*/) {
-  fail_buffers(*this);
-}
 
 std::unique_ptr<Fence> Backend::fence(int /*queue*/) {
   wait();

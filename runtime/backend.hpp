@@ -7,7 +7,10 @@
 #include <limits>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "fusion/plan_store.hpp"
 #include "ir/device_limits.hpp"
 #include "ir/trace.hpp"
@@ -29,6 +32,8 @@ struct Storage {
     Placeholder,  ///< Stands for memory while a sequence is recorded. Never reaches a backend.
   };
   Kind kind = Kind::Tensor;
+
+  [[nodiscard]] bool may_change() const { return kind == Kind::Buffer || kind == Kind::Foreign; }
 };
 
 /// Some bytes of a storage.
@@ -91,6 +96,12 @@ class Backend {
   virtual void run(const Executable& executable, std::span<Storage* const> buffers,
                    std::span<const ScalarBits> scalars) = 0;
 
+  /// What `compile` makes of the user's GLSL, which `key` stands for. A backend may cache and count it.
+  virtual std::vector<std::uint32_t> spirv_for(const std::string& /*key*/,
+                                               absl::FunctionRef<std::vector<std::uint32_t>()> compile) {
+    return compile();
+  }
+
   /// Starts the queued work. Does not wait.
   virtual void submit() = 0;
   /// Starts the queued work and waits for it.
@@ -105,11 +116,11 @@ class Backend {
   /// `allocate`, in memory that `map` can reach if there is any.
   virtual Storage* allocate_host_visible(std::int64_t bytes) { return allocate(bytes); }
   /// `upload` to any offset of a buffer that queued work may be using, after that work.
-  virtual void write(Storage& storage, std::int64_t offset, std::span<const std::byte> bytes);
+  virtual void write(Storage& storage, std::int64_t offset, std::span<const std::byte> bytes) = 0;
   /// Queues a fill. The offset and the size are multiples of four.
-  virtual void fill(const StorageRange& range, std::uint32_t word);
+  virtual void fill(const StorageRange& range, std::uint32_t word) = 0;
   /// Queues a copy between ranges that do not overlap, at any alignment.
-  virtual void copy(const StorageRange& from, Storage& to, std::int64_t offset);
+  virtual void copy(const StorageRange& from, Storage& to, std::int64_t offset) = 0;
   /// Waits for the work that uses the buffer, and returns its first byte. Null, at once, if the host cannot
   /// reach it. Until `unmap`, no work that conflicts with the host's access is queued.
   virtual std::byte* map(Storage& /*storage*/) { return nullptr; }
@@ -118,6 +129,9 @@ class Backend {
   /// A storage that stands for this range in `run`, where kernels then write no byte outside it; or null, and
   /// the runtime copies instead. The offset is a multiple of an element. It goes to `free` before its whole.
   virtual Storage* part(const StorageRange& /*range*/) { return nullptr; }
+  /// Whether a user's kernel, which is not generated to fit, can write this buffer. `run` copies the inputs
+  /// that it could not read.
+  [[nodiscard]] virtual bool suits_any_kernel(const Storage& /*storage*/) const { return true; }
   /// Whether two buffers may share memory, as two that wrap the application's can.
   [[nodiscard]] virtual bool overlap(const Storage& a, const Storage& b) const { return &a == &b; }
   /// Gives the driver back the memory that no buffer uses. May wait.

@@ -20,4 +20,10 @@ Storage* expose(const char* name, const Buffer& buffer);
 /// work is queued, but not started.
 Tensor contiguous(const char* name, const Tensor& tensor);
 
+/// Where such a tensor's elements lie.
+StorageRange bytes_of(const Value& value);
+
+/// Throws, naming `name`, unless the host may read `value` into exactly these bytes.
+void check_read(const char* name, const Value& value, std::span<const std::byte> bytes);
+
 }  // namespace vkfuse::detail

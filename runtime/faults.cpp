@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <iterator>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "runtime/buffer_state.hpp"
 #include "runtime/record.hpp"
 
 namespace vkfuse::detail {
@@ -67,18 +69,30 @@ Checks fold(const Checks& checks) {
 
 struct Faults {
   Checks checks;
+  std::vector<std::size_t> sources{};  // ascending
+
+  [[nodiscard]] bool covers(const Faults& other) const {
+    return covers_all(checks, other.checks) && std::ranges::includes(sources, other.sources);
+  }
 };
+
+namespace {
+
+SharedFaults faults_of_check(const char* name, Tensor flag, std::int64_t length) {
+  return std::make_shared<const Faults>(Faults{{std::make_shared<const Check>(name, std::move(flag), length)}});
+}
+
+}  // namespace
 
 void attach_fault(const Tensor& indices, const char* name, Tensor flag, std::int64_t length) {
   Value& value = Access::unshared_value(indices);
-  const Checks own = {std::make_shared<const Check>(name, std::move(flag), length)};
-  value.faults = merge(value.faults, std::make_shared<const Faults>(Faults{own}));
+  value.faults = merge(value.faults, faults_of_check(name, std::move(flag), length));
 }
 
 SharedFaults merge(const SharedFaults& a, const SharedFaults& b) {
   if (a == nullptr || a == b) return b;
-  if (b == nullptr || covers_all(a->checks, b->checks)) return a;
-  if (covers_all(b->checks, a->checks)) return b;
+  if (b == nullptr || a->covers(*b)) return a;
+  if (b->covers(*a)) return b;
   Checks checks;
   for (const auto& check : a->checks) {
     if (!covers(b->checks, *check)) checks.push_back(check);
@@ -87,12 +101,57 @@ SharedFaults merge(const SharedFaults& a, const SharedFaults& b) {
   for (const auto& check : b->checks) {
     if (!covers(first, *check)) checks.push_back(check);
   }
-  return std::make_shared<const Faults>(
-      Faults{checks.size() > kMaxChecks ? fold(checks) : std::move(checks)});
+  Faults both{checks.size() > kMaxChecks ? fold(checks) : std::move(checks)};
+  std::ranges::set_union(a->sources, b->sources, std::back_inserter(both.sources));
+  return std::make_shared<const Faults>(std::move(both));
 }
 
-void raise_faults(const Faults& faults) {
-  for (const auto& check : faults.checks) {
+SharedFaults no_faults() {
+  static const auto* const none = new Faults;  // never destroyed, since tensors may outlive statics
+  return {SharedFaults(), none};
+}
+
+SharedFaults faults_of(const char* name, const Value& value) {
+  return value.viewed != nullptr ? value.viewed->begin_read(name) : value.faults;
+}
+
+SharedFaults faults_of_source(std::size_t source) { return std::make_shared<const Faults>(Faults{{}, {source}}); }
+
+FaultRecipe::FaultRecipe(const SharedFaults& faults, std::vector<Tensor>& flags) {
+  if (faults == nullptr) return;
+  sources_ = faults->sources;
+  for (const auto& check : faults->checks) {
+    if (check->passed) continue;
+    const auto value_of = [&](const Tensor& flag) { return &Access::value(check->name, flag); };
+    const auto place = static_cast<std::size_t>(std::ranges::find(flags, value_of(check->flag), value_of) - flags.begin());
+    if (place == flags.size()) flags.push_back(check->flag);
+    checks_.push_back({check->name, check->length, place});
+  }
+}
+
+SharedFaults FaultRecipe::make(Ingredients& ingredients) const {
+  SharedFaults faults;
+  for (const std::size_t source : sources_) faults = merge(faults, ingredients.sources[source]);
+  for (const OwnCheck& check : checks_) {
+    ingredients.made.resize(ingredients.flags.size());
+    SharedFaults& made = ingredients.made[check.flag];
+    if (made == nullptr) made = faults_of_check(check.name, ingredients.flags[check.flag], check.length);
+    faults = merge(faults, made);
+  }
+  return faults;
+}
+
+void queue_checks(const SharedFaults& faults) {
+  if (faults == nullptr) return;
+  for (const auto& check : faults->checks) {
+    const Value& flag = Access::value(check->name, check->flag);
+    flag.home->materialize(flag);
+  }
+}
+
+void raise_faults(const SharedFaults& faults) {
+  if (faults == nullptr) return;
+  for (const auto& check : faults->checks) {
     if (check->passed) continue;
     const auto index = static_cast<std::int32_t>(check->flag.item<std::uint32_t>());
     if (index == 0) {

@@ -10,7 +10,7 @@
 
 namespace vkfuse::detail {
 
-/// A device's streams: one for each thread that uses it. The stream of a thread that has ended keeps its
+/// A device's streams: one for each thread that uses it, and those that are leased for other roles. The stream of a thread that has ended keeps its
 /// pending operations and passes to the next new thread, so nothing runs in a thread-local destructor.
 class MultiStream {
  public:
@@ -18,14 +18,20 @@ class MultiStream {
 
   /// The calling thread's stream.
   Stream& current() {
-    // Keyed by a number that no later device reuses, so a closed device's entry is never followed.
-    static thread_local std::array<Shortcut, 8> shortcuts;
-    Shortcut& shortcut = shortcuts[id_ % shortcuts.size()];
+    Shortcut& shortcut = shortcuts()[id_ % kShortcuts];
     if (shortcut.id != id_) [[unlikely]] {
       shortcut = {id_, &claim()};
     }
     return *shortcut.stream;
   }
+
+  /// A stream that nobody else is given while `owner` lives.
+  Stream& lease(Stream::Role role, const std::shared_ptr<const void>& owner);
+  /// Makes `stream` the calling thread's, until it calls `unbind` with the same key.
+  void bind(Stream& stream, const void* key) const;
+  static void unbind(const void* key) noexcept;
+  /// Whether the calling thread is recording a function, for any device.
+  static bool is_recording() noexcept;
 
   /// Calls `visit` on each stream, with no lock held.
   template <class Visit>
@@ -43,8 +49,16 @@ class MultiStream {
   };
   struct Entry {
     std::unique_ptr<Stream> stream;
-    std::weak_ptr<const void> owner;  // expires with its thread
+    std::weak_ptr<const void> owner;  // expires with its thread, or its lease
   };
+
+  static constexpr std::size_t kShortcuts = 8;
+
+  // Keyed by a number that no later device reuses, so a closed device's entry is never followed.
+  static std::array<Shortcut, kShortcuts>& shortcuts() {
+    static thread_local std::array<Shortcut, kShortcuts> known;
+    return known;
+  }
 
   Stream& claim();
   [[nodiscard]] Stream* at(std::size_t position) const;
@@ -53,6 +67,7 @@ class MultiStream {
   std::uint64_t id_;
   mutable std::mutex mutex_;
   std::vector<Entry> entries_;
+  int explicit_streams_ = 0;
 };
 
 }  // namespace vkfuse::detail

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "absl/cleanup/cleanup.h"
+#include "runtime/custom_call.hpp"
 #include "runtime/process.hpp"
 #include "runtime/runtime.hpp"
 
@@ -74,10 +74,10 @@ inline void check_type(const char* name, const Runtime& runtime, DType dtype) {
   if (!runtime.limits().has(dtype)) fail_type(name, runtime, dtype);
 }
 
-[[gnu::noinline]] void inherit_faults(const Tensor& result, std::span<const Argument> arguments) {
+[[gnu::noinline]] void inherit_faults(const char* name, const Tensor& result, std::span<const Argument> arguments) {
   SharedFaults& faults = Access::unshared_value(result).faults;
   for (const Argument& argument : arguments) {
-    if (argument.value != nullptr) faults = merge(faults, argument.value->faults);
+    if (argument.value != nullptr) faults = merge(faults, faults_of(name, *argument.value));
   }
 }
 
@@ -185,11 +185,64 @@ Value* Stream::record(Op op, const ValueType& type, std::span<const Argument> ar
   return commit(value, true, nullptr);
 }
 
-Value* Stream::adopt(const ValueType& type, Storage* storage) {
+// The call goes into one window whole, since its arguments have no values of their own.
+std::vector<Tensor> Stream::record(const CustomCall& call) {
+  const std::size_t count = call.arguments.size() + 1 + call.outputs.size();
+  std::vector<Tensor> results;
+  results.reserve(call.outputs.size() + 1);
+  std::vector<Value> links(call.arguments.size() + 1);
+
+  const std::scoped_lock lock(mutex_);
+  const auto is_full = [&] { return window_.size() + count > Window::kCapacity; };
+  if (cutter_.should_cut(call.op, window_.size()) || is_full() || window_.pins_more_than(pinned_bytes_cap_)) cut();
+  if (is_full()) fail_full();
+  // Nothing below may fail.
+  window_.reserve(count);
+  window_.add_program(call.program);
+  for (std::size_t k = 0; k <= call.outputs.size(); ++k) {
+    if (live_values_ + k >= values_.size()) add_value();
+  }
+
+  Argument list;
+  const auto link = [&](Value& value, Op op, const ValueType& type, std::span<const Argument> arguments,
+                        std::span<const std::int64_t> attributes) {
+    static_cast<ValueType&>(value) = type;
+    value.pending.store(true, std::memory_order_relaxed);
+    window_.append(op, value, arguments, attributes);
+    list = {.value = &value};
+  };
+  const auto result = [&](Op op, const ValueType& type, std::span<const std::int64_t> attributes) {
+    Value& value = next_value(type);
+    window_.append(op, value, {&list, 1}, attributes);
+    results.push_back(Access::adopt(commit(value, true, nullptr)));
+  };
+  for (std::size_t k = 0; k < call.arguments.size(); ++k) {
+    const CustomCall::Item& item = call.arguments[k];
+    const auto role = static_cast<std::int64_t>(item.role);
+    link(links[k], Op::Argument, item.type, std::array{list, item.argument}, {&role, 1});
+  }
+  if (call.op == Op::Function) {
+    result(Op::Function, call.outputs[0], call.attributes);
+  } else {
+    link(links.back(), Op::Launch, {.shape = {}, .size = 1}, std::array{list}, call.attributes);
+    for (std::int64_t k = 0; k < std::ssize(call.outputs); ++k) result(Op::Output, call.outputs[k], {&k, 1});
+  }
+  for (const Value& value : links) {
+    if (value.pending.load(std::memory_order_relaxed)) window_.forget(value.slot);
+  }
+  ++stats_.ops;
+  return results;
+}
+
+Tensor Stream::adopt(const ValueType& type, Storage* storage) {
+  return adopt(type, storage, type.size == 0 ? Layout{} : dense_layout(type.shape));
+}
+
+Tensor Stream::adopt(const ValueType& type, Storage* storage, const Layout& layout) {
   const std::scoped_lock lock(mutex_);
   Value& value = next_value(type);
-  value.layout = type.size == 0 ? Layout{} : dense_layout(type.shape);
-  return commit(value, false, storage);
+  value.layout = layout;
+  return Access::adopt(commit(value, false, storage != nullptr ? Memory::retain(storage) : nullptr));
 }
 
 void check_fits(const char* name, const Runtime& runtime, const ValueType& type) {
@@ -230,10 +283,9 @@ WideIntermediates::~WideIntermediates() { --wide_scopes; }
     // Before taking our own lock: two threads that need each other's results would deadlock.
     value->home->materialize(*value);
   }
-  Tensor result = Access::adopt(type.size == 0 ? stream.adopt(type, nullptr)
-                                               : stream.record(op, type, arguments, attributes));
+  Tensor result = type.size == 0 ? stream.adopt(type, nullptr) : Access::adopt(stream.record(op, type, arguments, attributes));
   // A witness is itself part of a check, and a chain of those would grow without end.
-  if (checked && op != Op::Witness) inherit_faults(result, arguments);
+  if (checked && op != Op::Witness) inherit_faults(name, result, arguments);
   return result;
 }
 
@@ -248,16 +300,41 @@ Tensor upload(const char* name, Runtime& runtime, DType dtype, const Shape& shap
   check_fits(name, runtime, type);
 
   check_not_forked();
-  Storage* storage = nullptr;
-  absl::Cleanup release = [&] { runtime.memory().release(storage); };
+  StorageRef storage;
   if (type.size != 0) {
     runtime.retry_when_out_of_memory(
-        [&] { storage = runtime.memory().allocate(storage_bytes(dtype, type.size)); });
-    runtime.backend().upload(*storage, bytes);
+        [&] { storage = {runtime.memory(), runtime.memory().allocate(storage_bytes(dtype, type.size))}; });
+    runtime.backend().upload(*storage.get(), bytes);
+    runtime.traffic().uploaded.add(std::ssize(bytes));
   }
-  Value* value = runtime.streams().current().adopt(type, storage);
-  std::move(release).Cancel();
-  return Access::adopt(value);
+  return runtime.streams().current().adopt(type, storage.get());
+}
+
+ValueType stored_type(const char* name, const Runtime& runtime, DType dtype, const Shape& shape) {
+  check_type(name, runtime, dtype);
+  const ValueType type = checked_type(name, dtype, shape);
+  check_fits(name, runtime, type);
+  return type;
+}
+
+Tensor copy_of(const char* name, const Value& value) {
+  const Argument argument{.value = &value};
+  return record(name, *value.runtime, Op::Copy, value.dtype, value.shape, {&argument, 1});
+}
+
+std::vector<Tensor> record(const char* name, Runtime& runtime, const CustomCall& call) {
+  check_not_forked();
+  Stream& stream = runtime.streams().current();
+  std::vector<Argument> arguments;
+  for (const CustomCall::Item& item : call.arguments) {
+    const Value* value = arguments.emplace_back(item.argument).value;
+    if (value == nullptr || value->home == &stream) continue;
+    if (value->runtime != &runtime) fail_devices(name, runtime, *value->runtime);
+    value->home->materialize(*value);
+  }
+  std::vector<Tensor> results = stream.record(call);
+  for (const Tensor& result : results) inherit_faults(name, result, arguments);
+  return results;
 }
 
 }  // namespace vkfuse::detail

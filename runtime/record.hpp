@@ -32,6 +32,20 @@ Tensor record(const char* name, Runtime& runtime, Op op, DType dtype, const Shap
 Tensor upload(const char* name, Runtime& runtime, DType dtype, const Shape& shape,
               std::span<const std::byte> bytes);
 
+/// The type of a tensor that is to lie in memory, checked as `upload` checks it.
+ValueType stored_type(const char* name, const Runtime& runtime, DType dtype, const Shape& shape);
+
+/// A pending, dense copy.
+Tensor copy_of(const char* name, const Value& value);
+
+/// What an operation that changes nothing returns: `x` itself, unless that follows a buffer.
+inline Tensor snapshot(const char* name, const Tensor& x) {
+  const Value& value = Access::value(name, x);
+  if (value.viewed == nullptr) return x;
+  const Argument argument{.value = &value};
+  return record(name, *value.runtime, Op::Broadcast, value.dtype, value.shape, {&argument, 1});
+}
+
 /// Throws, naming `name`, if a dense tensor of this type is larger than the device's largest buffer.
 void check_fits(const char* name, const Runtime& runtime, const ValueType& type);
 

@@ -28,11 +28,25 @@ std::shared_ptr<const Executable> Runtime::executable_for(const Trace& trace, St
   return prepared;
 }
 
+void Runtime::download(Storage& storage, std::int64_t offset, std::span<std::byte> bytes) {
+  backend_->download(storage, offset, bytes);
+  traffic_.downloaded.add(std::ssize(bytes));
+}
+
+bool Runtime::overlap(const Storage& a, const Storage& b) const {
+  return &a == &b || (a.kind == Storage::Kind::Foreign && b.kind == a.kind && backend_->overlap(a, b));
+}
+
 void Runtime::drain() {
-  retry_when_out_of_memory([this] { streams_.for_each([](Stream& stream) { stream.drain(); }); });
+  retry_when_out_of_memory([this] {
+    streams_.for_each([](Stream& stream) {
+      if (stream.role() != Stream::Role::Recorder) stream.drain();
+    });
+  });
 }
 
 void Runtime::synchronize() {
+  check_not_recording("synchronize");
   drain();
   backend_->wait();
 }
@@ -42,7 +56,19 @@ Stats Runtime::stats() const {
   streams_.for_each([&](Stream& stream) { stream.report(stats); });
   memory_.report(stats);
   backend_->report(stats);
+  stats.uploaded_bytes = traffic_.uploaded.value();
+  stats.downloaded_bytes = traffic_.downloaded.value();
+  stats.copied_bytes = traffic_.copied.value();
   return stats;
+}
+
+void check_not_recording(const char* name) {
+  check_not_forked();
+  if (!MultiStream::is_recording()) return;
+  fail(ErrorCode::InvalidArgument, name,
+       ": the host cannot read or wait while a function is being recorded, because its tensors have no values "
+       "yet and a replay does not call it again; return the tensor and read the replay's result, and choose "
+       "with where in place of a branch");
 }
 
 }  // namespace detail

@@ -5,6 +5,7 @@
 
 #include "fusion/plan_store.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/counter.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/multi_stream.hpp"
 
@@ -25,6 +26,13 @@ bool fits_in_memory(Attempt attempt) {
 /// An open device: what a `Device` handle shares. Always owned by a `std::shared_ptr`.
 class Runtime : public std::enable_shared_from_this<Runtime> {
  public:
+  /// Bytes that moved other than through kernels.
+  struct Traffic {
+    Counter uploaded;
+    Counter downloaded;
+    Counter copied;
+  };
+
   Runtime(std::unique_ptr<Backend> backend, bool fusion, std::int64_t memory_budget);
 
   [[nodiscard]] Backend& backend() const { return *backend_; }
@@ -32,6 +40,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   [[nodiscard]] bool fusion() const { return fusion_; }
   Memory& memory() { return memory_; }
   MultiStream& streams() { return streams_; }
+  Traffic& traffic() { return traffic_; }
   [[nodiscard]] const ExecutionPlanStore& plans() const { return plans_; }
 
   /// The stored plan for a trace, made now if there is none. Counts the hit or miss in `stats`.
@@ -45,6 +54,11 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
     attempt();
   }
 
+  /// The backend's, and counted.
+  void download(Storage& storage, std::int64_t offset, std::span<std::byte> bytes);
+  /// Whether two storages may share memory.
+  [[nodiscard]] bool overlap(const Storage& a, const Storage& b) const;
+
   /// Queues the pending operations of every stream.
   void drain();
   void synchronize();
@@ -57,6 +71,10 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   Memory memory_;
   ExecutionPlanStore plans_;
   MultiStream streams_;
+  Traffic traffic_;
 };
+
+/// Throws, naming `name`, in a forked process and while the calling thread records a function.
+void check_not_recording(const char* name);
 
 }  // namespace vkfuse::detail

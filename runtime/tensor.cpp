@@ -1,14 +1,33 @@
 #include "vkfuse/tensor.hpp"
 
-#include <array>
-
-#include "runtime/runtime.hpp"
+#include "runtime/buffer.hpp"
 
 namespace vkfuse {
 
 using detail::Access;
 using detail::fail;
 using detail::Value;
+
+void detail::check_read(const char* name, const Value& value, std::span<const std::byte> bytes) {
+  const std::int64_t needed = value.size * info(value.dtype).bytes;
+  if (std::ssize(bytes) != needed) {
+    fail(ErrorCode::InvalidArgument, name, ": ", value.dtype, value.shape, " takes ", needed, " bytes, not ", bytes.size());
+  }
+  check_not_recording(name);
+}
+
+Tensor detail::contiguous(const char* name, const Tensor& tensor) {
+  const Value& value = Access::value(name, tensor);
+  value.home->materialize(value);
+  const bool stored = !value.pending.load(std::memory_order_acquire);  // a sequence's number never is
+  if (value.size == 0 || (stored && is_contiguous(value.shape, value.layout))) return tensor;
+  return contiguous(name, copy_of(name, value));
+}
+
+detail::StorageRange detail::bytes_of(const Value& value) {
+  const std::int64_t element = info(value.dtype).bytes;
+  return {value.storage, value.layout.offset * element, value.size * element};
+}
 
 Tensor::Tensor(const Tensor& other) noexcept : value_(other.value_) {
   if (value_ != nullptr) value_->handles.fetch_add(1, std::memory_order_relaxed);
@@ -35,6 +54,7 @@ void Tensor::check_readable(const char* operation, DType as) const {
          "; read it as that, or convert it with astype first");
   }
   detail::check_fits(operation, *value.runtime, value);
+  detail::check_not_recording(operation);
 }
 
 void Tensor::check_single(DType as) const {
@@ -48,22 +68,12 @@ void Tensor::check_single(DType as) const {
 
 void Tensor::copy_to(std::span<std::byte> bytes) const {
   const Value& value = Access::value("copy_to", *this);
-  const std::int64_t element_bytes = detail::info(value.dtype).bytes;
-  if (std::ssize(bytes) != value.size * element_bytes) {
-    fail(ErrorCode::InvalidArgument, "copy_to: ", value.dtype, value.shape, " takes ",
-         value.size * element_bytes, " bytes, not ", bytes.size());
-  }
-  if (value.faults != nullptr) raise_faults(*value.faults);
+  check_read("copy_to", value, bytes);
+  raise_faults(faults_of("copy_to", value));
   if (value.size == 0) return;
-
-  value.home->materialize(value);
-  if (detail::is_contiguous(value.shape, value.layout)) {
-    value.runtime->backend().download(*value.storage, value.layout.offset * element_bytes, bytes);
-  } else {
-    const std::array<detail::Argument, 1> operand = {{{.value = &value}}};
-    detail::record("copy_to", *value.runtime, detail::Op::Copy, value.dtype, value.shape, operand)
-        .copy_to(bytes);
-  }
+  const Tensor dense = detail::contiguous("copy_to", *this);
+  const detail::StorageRange range = bytes_of(Access::value("copy_to", dense));
+  value.runtime->download(*range.storage, range.offset, bytes);
 }
 
 void eval(std::span<const Tensor> tensors) {
@@ -71,6 +81,7 @@ void eval(std::span<const Tensor> tensors) {
     const Value& value = Access::value("eval", tensor);
     value.home->materialize(value);
   }
+  if (detail::MultiStream::is_recording()) return;
   const detail::Runtime* submitted = nullptr;
   for (const Tensor& tensor : tensors) {
     const detail::Runtime* runtime = Access::value("eval", tensor).runtime;

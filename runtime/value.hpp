@@ -8,6 +8,9 @@
 #include "ir/diagnostics.hpp"
 #include "ir/shape.hpp"
 #include "runtime/faults.hpp"
+#include "vkfuse/buffer.hpp"
+#include "vkfuse/event.hpp"
+#include "vkfuse/stream.hpp"
 #include "vkfuse/tensor.hpp"
 
 namespace vkfuse::detail {
@@ -35,6 +38,7 @@ struct Value : ValueType {
   Storage* storage = nullptr;  ///< Counted. Null for an empty tensor.
   Layout layout;
   SharedFaults faults;  ///< Null for most. Set before any other thread can see the value.
+  std::shared_ptr<BufferState> viewed;  ///< The buffer that it follows, if any. Then `faults` is not null.
 
   Value* next_free = nullptr;
 };
@@ -55,6 +59,17 @@ struct Access {
 
   static Runtime& runtime(const Device& device) noexcept { return *device.runtime_; }
   static Device device(std::shared_ptr<Runtime> runtime) noexcept { return Device(std::move(runtime)); }
+
+  /// Throws, naming `operation`, if the handle is empty.
+  static BufferState& state(const char* operation, const Buffer& buffer) {
+    if (buffer.state_ == nullptr) {
+      fail(ErrorCode::InvalidArgument, operation, ": the buffer is empty: it was default-constructed or moved from");
+    }
+    return *buffer.state_;
+  }
+  static Buffer buffer(std::shared_ptr<BufferState> state) noexcept { return Buffer(std::move(state)); }
+  static Event event(std::shared_ptr<EventState> state) noexcept { return Event(std::move(state)); }
+  static const StreamLease& lease(const vkfuse::Stream& stream) noexcept { return *stream.lease_; }
 };
 
 }  // namespace vkfuse::detail

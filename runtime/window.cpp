@@ -63,25 +63,46 @@ void Window::forget(std::size_t slot) noexcept {
 }
 
 void Window::clear() noexcept {
+  numbers_ = 0;
+  restart();
+}
+
+// A number has one scalar, and no words.
+void Window::restart() noexcept {
   for (Storage* storage : storages_) release(storage);
-  trace_.clear();
-  results_.clear();
-  scalars_.clear();
+  trace_.operations.resize(numbers_);
+  trace_.held.resize(numbers_);
+  trace_.scalars.resize(numbers_);
+  trace_.inputs.clear();
+  trace_.storages.clear();
+  trace_.words.clear();
+  trace_.programs.clear();
+  results_.resize(numbers_);
+  for (Result& number : results_) number.uses = 1;
+  scalars_.resize(numbers_);
   storages_.clear();
   storage_uses_.clear();
   previous_input_.clear();
-  held_ = 0;
+  held_ = numbers_;
   unchecked_bytes_ = 0;
+}
+
+void Window::release_numbers() noexcept {
+  for (; numbers_ > 0; --numbers_) trace_.held[numbers_ - 1] = results_[numbers_ - 1].value != nullptr;
+}
+
+void Window::add_program(const std::shared_ptr<const CustomProgram>& program) {
+  if (std::ranges::count(trace_.programs, program) == 0) trace_.programs.push_back(program);
 }
 
 // Records the live operations again, with stand-ins for the values that no tensor refers to any more.
 void Window::compact() {
   Window fresh(*memory_);
-  while (fresh.room_ < size()) fresh.make_room();
+  fresh.reserve(size());
   std::vector<Value> inputs(trace_.inputs.size());
   std::vector<Value> unheld(size());
   const auto result_of = [&](std::size_t slot) -> Value& {
-    return trace_.held[slot] != 0 ? result(slot) : unheld[slot];
+    return results_[slot].value != nullptr ? result(slot) : unheld[slot];
   };
 
   for (std::size_t slot = 0; slot < inputs.size(); ++slot) {
@@ -108,16 +129,22 @@ void Window::compact() {
     fresh.append(operation.op, result_of(slot), arguments, trace_.attributes(operation));
   }
   for (std::size_t slot = 0; slot < size(); ++slot) {
-    if (results_[slot].uses != 0 && trace_.held[slot] == 0) fresh.forget(unheld[slot].slot);
+    if (results_[slot].uses != 0 && results_[slot].value == nullptr) fresh.forget(unheld[slot].slot);
   }
+  fresh.numbers_ = numbers_;
+  fresh.trace_.programs = std::move(trace_.programs);
   clear();
   *this = std::move(fresh);
 }
 
-const Trace& Window::sample() {
+const Trace& Window::sample(bool overwrite_tensors) {
   for (std::size_t slot = 0; slot < storages_.size(); ++slot) {
-    trace_.storages[slot].overwritable = storages_[slot] != nullptr && Memory::is_unique(*storages_[slot]);
+    const Storage* storage = storages_[slot];
+    trace_.storages[slot].overwritable =
+        storage != nullptr && Memory::is_unique(*storage) &&
+        (storage->kind == Storage::Kind::Tensor ? overwrite_tensors : !storage->may_change());
   }
+  std::fill_n(trace_.held.begin(), numbers_, 0);
   return trace_;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -24,12 +25,28 @@ class Window {
               std::span<const std::int64_t> attributes);
   /// No tensor waits for this slot any more. Lets go of the inputs that only it needed.
   void forget(std::size_t slot) noexcept;
-  void clear() noexcept;
+  /// Empties it but for its numbers.
+  void restart() noexcept;
   /// Removes the dead operations, which changes the slots.
   void compact();
 
-  /// The trace, with liveness as it is now.
-  const Trace& sample();
+  /// Makes the operation just appended, a `Broadcast` of a scalar with only numbers before it, a *number*: a
+  /// parameter of a recorded function. Numbers stay pending, so they are the first scalars of every trace.
+  void keep_as_number() noexcept { ++numbers_; }
+  /// Makes the numbers ordinary operations again.
+  void release_numbers() noexcept;
+  [[nodiscard]] std::size_t numbers() const { return numbers_; }
+  /// After this, so many more calls of `append` cannot fail.
+  void reserve(std::size_t operations) {
+    while (room_ < size() + operations) make_room();
+  }
+  /// For the custom operations that are about to be appended.
+  void add_program(const std::shared_ptr<const CustomProgram>& program);
+
+  /// The trace, with liveness as it is now. Without `overwrite_tensors`, only placeholders are overwritable.
+  const Trace& sample(bool overwrite_tensors);
+  /// Whether no tensor waits for it.
+  [[nodiscard]] bool is_idle() const { return held_ == numbers_; }
 
   [[nodiscard]] std::size_t size() const { return trace_.operations.size(); }
   [[nodiscard]] Value& result(std::size_t slot) const { return *results_[slot].value; }
@@ -52,6 +69,7 @@ class Window {
   };
 
   void make_room();
+  void clear() noexcept;
   void release(Storage* storage) noexcept;
   std::size_t storage_slot(Storage* storage);
   Operand input(const Value& value);
@@ -68,6 +86,7 @@ class Window {
   std::vector<std::uint16_t> dying_;
   std::size_t room_ = 0;  // operations that every array has capacity for
   std::size_t held_ = 0;
+  std::size_t numbers_ = 0;
   std::int64_t unchecked_bytes_ = 0;
 };
 

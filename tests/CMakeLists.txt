@@ -9,7 +9,7 @@ endif()
 add_executable(vkfuse_tests ${sources} ../bench/heap_counter.cpp)
 target_link_libraries(vkfuse_tests PRIVATE vkfuse_internals Catch2::Catch2)
 if(VKFUSE_BUILD_EXAMPLES)
-  target_link_libraries(vkfuse_tests PRIVATE grade_photo_parts)
+  target_link_libraries(vkfuse_tests PRIVATE grade_photo_parts tone_map_renderer)
 endif()
 
 # Catch2's macros are slow to optimize and its headers slow to parse. The work is in the library anyway.

@@ -21,6 +21,7 @@ DeviceLimits limits_for(Emulate emulate) {
   limits.subgroup_size = limits.cpu ? 8 : 32;
   limits.ieee_divide_sqrt = limits.cpu;
   limits.runs = limits.cpu;
+  limits.custom = DeviceLimits::Custom::ample();
   limits.int64 = true;
   limits.float64 = true;
   limits.device_addresses = true;
@@ -51,6 +52,11 @@ class NullBackend final : public Backend {
 
   void upload(Storage& /*storage*/, std::span<const std::byte> /*bytes*/) override {}
 
+  void write(Storage& /*storage*/, std::int64_t /*offset*/, std::span<const std::byte> /*bytes*/) override {}
+  void fill(const StorageRange& /*range*/, std::uint32_t /*word*/) override {}
+  void copy(const StorageRange& /*from*/, Storage& /*to*/, std::int64_t /*offset*/) override {}
+  Storage* part(const StorageRange& range) override { return allocate(range.bytes); }
+
   void download(Storage& /*storage*/, std::int64_t /*offset*/, std::span<std::byte> /*bytes*/) override {
     fail(ErrorCode::Unsupported, "the null device computes no values, so there are none to read; ",
          "use eval to count its kernels, or open another device");
@@ -65,7 +71,7 @@ class NullBackend final : public Backend {
     // With no shader there are no groups to count, so only long kernels are split here.
     std::uint64_t count = 0;
     for (const Kernel& kernel : executable.plan.kernels) {
-      count += ceil_div(kernel.work, limits_.max_work);
+      count += kernel.skeleton == Skeleton::Custom ? 1 : ceil_div(kernel.work, limits_.max_work);
     }
     dispatches_.fetch_add(count, std::memory_order_relaxed);
   }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 
+#include "ir/custom.hpp"
 #include "ir/dtype.hpp"
 #include "ir/shape.hpp"
 
@@ -39,6 +40,8 @@ struct Step {
   std::span<const Array> operands;
   Attributes attributes;
   Array result;
+  /// Of a call of the user's code, whose operands are its arguments. A kernel writes its outputs among them.
+  const CustomProgram* program = nullptr;
 };
 
 Array broadcast(const Array& x, const Shape& shape);

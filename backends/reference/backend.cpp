@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <new>
 #include <utility>
 #include <vector>
 
+#include "backends/reference/custom.hpp"
 #include "backends/reference/evaluate.hpp"
 #include "ir/diagnostics.hpp"
 
@@ -28,8 +30,9 @@ struct HostStorage : Storage {
 
 std::byte* data_of(Storage& storage) { return static_cast<HostStorage&>(storage).data.get(); }
 
-std::span<const Operand> operands_of(const OperationDescription& operation) {
-  return std::span(operation.operands).first(static_cast<std::size_t>(info(operation.op).arity));
+std::vector<Operand> operands_of(const Trace& trace, const OperationDescription& operation) {
+  if (is_custom(operation.op)) return custom_operands(trace, operation);
+  return {operation.operands.begin(), operation.operands.begin() + info(operation.op).arity};
 }
 
 /// What becomes of one operation's result.
@@ -79,7 +82,7 @@ struct Program : Executable {
   }
 
   void mark_operands(std::size_t slot) {
-    for (const Operand operand : operands_of(trace.operations[slot])) {
+    for (const Operand operand : operands_of(trace, trace.operations[slot])) {
       if (operand.source() != Operand::Source::Result) continue;
       Fate& fate = fates[operand.slot()];
       fate.needed = true;
@@ -112,15 +115,17 @@ class Interpreter {
     const Fate& fate = fates_[slot];
     if (fate.buffer < 0) intermediates_[slot] = host_bytes(bytes_of(trace_, operation, fate));
     std::vector<Array> operands;
-    for (const Operand operand : operands_of(operation)) operands.push_back(array(operand));
+    for (const Operand operand : operands_of(trace_, operation)) operands.push_back(array(operand));
     Array result = array({Operand::Source::Result, slot});
     if (fate.single) {
       result.shape = operands[0].shape = {};
       copy(operands[0], result);
     } else {
-      evaluator(operation.op, {operands, trace_.attributes(operation), result});
+      const bool calls = operation.op == Op::Function || operation.op == Op::Launch;
+      evaluator(operation.op, {operands, trace_.attributes(operation), result,
+                               calls ? &program_of(trace_, operation) : nullptr});
     }
-    for (const Operand operand : operands_of(operation)) {
+    for (const Operand operand : operands_of(trace_, operation)) {
       if (operand.source() == Operand::Source::Result && fates_[operand.slot()].last_reader == slot) {
         intermediates_[operand.slot()].reset();
       }
@@ -172,6 +177,22 @@ class ReferenceBackend final : public Backend {
     std::ranges::copy(bytes, data_of(storage));
   }
 
+  void write(Storage& storage, std::int64_t offset, std::span<const std::byte> bytes) override {
+    std::ranges::copy(bytes, data_of(storage) + offset);
+  }
+
+  void fill(const StorageRange& range, std::uint32_t word) override {
+    for (std::int64_t at = 0; at < range.bytes; at += sizeof(word)) {
+      std::memcpy(data_of(*range.storage) + range.offset + at, &word, sizeof(word));
+    }
+  }
+
+  void copy(const StorageRange& from, Storage& to, std::int64_t offset) override {
+    std::copy_n(data_of(*from.storage) + from.offset, from.bytes, data_of(to) + offset);
+  }
+
+  std::byte* map(Storage& storage) override { return data_of(storage); }
+
   void download(Storage& storage, std::int64_t offset, std::span<std::byte> bytes) override {
     std::copy_n(data_of(storage) + offset, bytes.size(), bytes.begin());
   }
@@ -204,10 +225,13 @@ std::unique_ptr<Backend> open() {
   return open({.cpu = true,
                .max_binding_bytes = kMaxBytes,
                .max_tensor_bytes = kMaxBytes,
+               .max_bindings = 30,
+               .max_push_constant_bytes = 256,
                .int64 = true,
                .float64 = true,
                .preserves_nan_float32 = true,
-               .preserves_nan_float64 = true},
+               .preserves_nan_float64 = true,
+               .custom = DeviceLimits::Custom::ample()},
               evaluate);
 }
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 
 #include "backends/reference/accumulate.hpp"
+#include "backends/reference/layers.hpp"
+#include "backends/reference/custom.hpp"
 #include "backends/reference/rearrange.hpp"
 #include "backends/reference/rules.hpp"
 
@@ -139,10 +141,15 @@ void evaluate(Op op, const Step& step) {
     case Op::NotEqual: return map_numbers(step, []<class T>(T a, T b) -> T { return a != b; });
     case Op::Less: return map_numbers(step, []<class T>(T a, T b) -> T { return a < b; });
     case Op::LessEqual: return map_numbers(step, []<class T>(T a, T b) -> T { return a <= b; });
+    case Op::Argument:
+    case Op::Output: return copy(broadcast(step.operands.back(), step.result.shape), step.result);
+    case Op::Function: return call_function(step);
+    case Op::Launch: return call_kernel(step);
     case Op::Iota: return iota(step);
     case Op::Reshape: return copy(step.operands[0], step.result);
     case Op::Permute: return copy(permute(step.operands[0], step.attributes), step.result);
     case Op::Slice: return slice(step);
+    case Op::Window: return window(step);
     case Op::Pad: return pad(step);
     case Op::Concat: return concat(step);
     case Op::Gather: return gather(step);
@@ -150,6 +157,8 @@ void evaluate(Op op, const Step& step) {
     case Op::Scatter: return scatter(step);
     case Op::Witness: return witness(step);
     case Op::MatMul: return matmul(step);
+    case Op::Convolve: return convolve(step);
+    case Op::Attention: return attend(step);
     case Op::Scan:
     case Op::SegmentScan: return scan(step);
     case Op::Sort: return sort(step);

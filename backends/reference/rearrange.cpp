@@ -40,6 +40,18 @@ void slice(const Step& step) {
   copy(sliced(step.operands[0], step.result.shape, step.attributes), step.result);
 }
 
+void window(const Step& step) {
+  const std::size_t axis = axis_of(step);
+  Array view = step.operands[0];
+  auto& strides = view.layout.strides;
+  std::shift_right(strides.begin() + axis, strides.end(), 1);
+  view.shape = step.result.shape;
+  view.layout.offset += step.attributes[1] * strides[axis + 1];
+  strides[axis] = step.attributes[2] * strides[axis + 1];
+  strides[axis + 1] *= step.attributes[3];
+  copy(view, step.result);
+}
+
 void pad(const Step& step) {
   copy(broadcast(step.operands[1], step.result.shape), step.result);
   copy(step.operands[0], block(step.result, step.operands[0].shape, step.attributes));

@@ -9,6 +9,7 @@ namespace vkfuse::detail::reference {
 
 void where(const Step& step);
 void slice(const Step& step);
+void window(const Step& step);
 void pad(const Step& step);
 void concat(const Step& step);
 void gather(const Step& step);

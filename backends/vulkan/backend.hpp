@@ -20,6 +20,7 @@ struct Options {
   std::int64_t memory_budget = kNoBudget;
   std::filesystem::path cache_dir{};  ///< Empty for no disk cache.
   Emulate emulate = Emulate::None;
+  unsigned compile_threads = 0;  ///< The most that compile one plan's kernels. Zero for one to a core.
 };
 
 /// The usable devices, best first; "#1" indexes this list. Empty if there is no loader or driver.

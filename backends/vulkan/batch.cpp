@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "backends/vulkan/layer.hpp"
+
 namespace vkfuse::detail::vulkan {
 namespace {
 
@@ -50,12 +52,7 @@ VkCommandBuffer Batch::encode(const CommandSpan& span) {
   for (const Command& command : span.commands) {
     // A barrier also reaches back into earlier submissions.
     if (command.barrier_before) encode_barrier(kStages, kReads | kWrites);
-    if (command.pipeline) {
-      encode_dispatch(command, regions.first(command.regions), words.first(command.words));
-    } else {
-      const VkBufferCopy copy = {regions[0].offset, regions[1].offset, regions[0].range};
-      device_.vk.vkCmdCopyBuffer(commands_, regions[0].buffer, regions[1].buffer, 1, &copy);
-    }
+    encode(command, regions.first(command.regions), words.first(command.words));
     regions = regions.subspan(command.regions);
     words = words.subspan(command.words);
   }
@@ -75,6 +72,26 @@ void Batch::begin() {
   auto info = structure<VkCommandBufferBeginInfo>(VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO);
   info.flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
   device_.check(vk.vkBeginCommandBuffer(commands_, &info), "vkBeginCommandBuffer");
+}
+
+void Batch::encode(const Command& command, std::span<const VkDescriptorBufferInfo> regions,
+                   std::span<const std::uint32_t> words) {
+  switch (command.kind) {
+    case Command::Kind::Dispatch: encode_dispatch(command, regions, words); break;
+    case Command::Kind::Copy: {
+      const VkBufferCopy copy = {regions[0].offset, regions[1].offset, regions[0].range};
+      device_.vk.vkCmdCopyBuffer(commands_, regions[0].buffer, regions[1].buffer, 1, &copy);
+      break;
+    }
+    case Command::Kind::Fill:
+      device_.vk.vkCmdFillBuffer(commands_, regions[0].buffer, regions[0].offset, regions[0].range, words[0]);
+      break;
+    case Command::Kind::Wait:
+    case Command::Kind::Gate:
+    case Command::Kind::Signal:
+      if (Layer::installed != nullptr) Layer::installed->skipped(device_);
+      break;
+  }
 }
 
 void Batch::encode_dispatch(const Command& command, std::span<const VkDescriptorBufferInfo> regions,
@@ -100,6 +117,10 @@ void Batch::encode_dispatch(const Command& command, std::span<const VkDescriptor
 
   VkDescriptorBufferInfo uniform{};
   if (pipeline.parameters_in_buffer) {
+    if (parameters_.buffer == nullptr) {
+      own_parameters_ = make_buffer(device_, parameters_.size, MemoryUse::Upload);
+      parameters_.buffer = &own_parameters_;
+    }
     const std::int64_t offset = parameters_.offset + parameters_used_;
     const std::int64_t size = parameter_footprint(words.size());
     write_mapped(device_, *parameters_.buffer, offset, std::as_bytes(words));
@@ -112,7 +133,7 @@ void Batch::encode_dispatch(const Command& command, std::span<const VkDescriptor
                           static_cast<std::uint32_t>(words.size_bytes()), words.data());
   }
   if (!writes_.empty()) bind_descriptors(pipeline);
-  vk.vkCmdDispatch(commands_, command.groups, 1, 1);
+  vk.vkCmdDispatch(commands_, command.groups, command.groups_yz[0], command.groups_yz[1]);
 }
 
 // Push descriptors would be a second path, and on lavapipe they cost more than a pool.

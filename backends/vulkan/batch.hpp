@@ -15,16 +15,19 @@ namespace vkfuse::detail::vulkan {
 /// submission, and used again and again.
 class Batch {
  public:
-  /// `parameters` is its share of a mapped uniform buffer.
+  /// `parameters` is its share of a mapped uniform buffer. Given only a size, it makes one when it has to.
   Batch(LogicalDevice& device, std::size_t max_commands, Region parameters);
 
   /// Replaces the earlier commands, which must have finished or never have been submitted.
   VkCommandBuffer encode(const CommandSpan& span);
 
   Serial last = 0;  ///< The last command that it was submitted with.
+  bool gated = false;  ///< It starts with a wait that only the application can end.
 
  private:
   void begin();
+  void encode(const Command& command, std::span<const VkDescriptorBufferInfo> regions,
+              std::span<const std::uint32_t> words);
   void encode_dispatch(const Command& command, std::span<const VkDescriptorBufferInfo> regions,
                        std::span<const std::uint32_t> words);
   void bind_descriptors(const Pipeline& pipeline);
@@ -34,6 +37,7 @@ class Batch {
   Owned<VkCommandPool> command_pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   Owned<VkDescriptorPool> descriptor_pool_;
+  Buffer own_parameters_;
   Region parameters_;
   std::int64_t parameters_used_ = 0;
   std::vector<std::shared_ptr<const Pipeline>> pipelines_;  // in the order they were bound

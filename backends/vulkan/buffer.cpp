@@ -27,17 +27,20 @@ Wishes wishes_for(MemoryUse use) {
     case MemoryUse::MappedTensors: return {.required = kLocal | kVisible | kCached, .preferred = kCoherent};
     case MemoryUse::Upload:
       return {.required = kVisible, .preferred = kCoherent, .avoided = kLocal | kCached};
+    case MemoryUse::HostTensors:
     case MemoryUse::Readback: return {.required = kVisible, .preferred = kCached, .avoided = kLocal};
   }
   return {};
 }
 
-VkBufferUsageFlags usage_for(MemoryUse use, bool addressed) {
-  if (use == MemoryUse::Upload) return VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
-  if (use == MemoryUse::Readback) return VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-  constexpr VkBufferUsageFlags kUsage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-  return addressed ? kUsage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : kUsage;
+// Staging buffers are storage too, for the kernel that copies to and from a borrowed buffer.
+VkBufferUsageFlags usage_for(const LogicalDevice& device, MemoryUse use, bool addressed) {
+  VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                             VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+  if (use == MemoryUse::Upload) return usage | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+  if (use == MemoryUse::Readback) return usage;
+  if (addressed) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  return device.loan ? usage | device.loan->tensor_usage : usage;
 }
 
 Owned<VkDeviceMemory> allocate_memory(LogicalDevice& device, VkDeviceSize size, std::uint32_t type,
@@ -56,11 +59,11 @@ Owned<VkDeviceMemory> allocate_memory(LogicalDevice& device, VkDeviceSize size, 
   return device.create(device.vk.vkAllocateMemory, device.vk.vkFreeMemory, info, "vkAllocateMemory");
 }
 
-VkMappedMemoryRange units_around(const Buffer& buffer, std::int64_t offset, std::size_t size) {
-  const std::int64_t begin = round_down(offset, kAlignment);
-  const std::int64_t end = round_up(offset + static_cast<std::int64_t>(size), kAlignment);
+VkMappedMemoryRange units_around(const Region& region) {
+  const std::int64_t begin = round_down(region.offset, kAlignment);
+  const std::int64_t end = round_up(region.offset + region.size, kAlignment);
   auto range = structure<VkMappedMemoryRange>(VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE);
-  range.memory = buffer.memory.get();
+  range.memory = region.buffer->memory.get();
   range.offset = static_cast<VkDeviceSize>(begin);
   range.size = static_cast<VkDeviceSize>(end - begin);
   return range;
@@ -91,11 +94,12 @@ Buffer make_buffer(LogicalDevice& device, std::int64_t size, MemoryUse use) {
   const DeviceFunctions& vk = device.vk;
   const DeviceLimits& limits = device.capabilities().limits;
   const bool addressed =
-      limits.device_addresses && (use == MemoryUse::Tensors || use == MemoryUse::MappedTensors);
+      limits.device_addresses && use != MemoryUse::Upload && use != MemoryUse::Readback;
   auto info = structure<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
   info.size = static_cast<VkDeviceSize>(size + (addressed ? limits.readable_slack : 0));
-  info.usage = usage_for(use, addressed);
+  info.usage = usage_for(device, use, addressed);
   Buffer buffer;
+  buffer.usage = info.usage;
   buffer.handle = device.create(vk.vkCreateBuffer, vk.vkDestroyBuffer, info, "vkCreateBuffer");
 
   VkMemoryRequirements needs{};
@@ -106,18 +110,14 @@ Buffer make_buffer(LogicalDevice& device, std::int64_t size, MemoryUse use) {
   }
   const std::optional<std::uint32_t> type = choose_memory_type(memory, needs.memoryTypeBits, use);
   if (!type) fail(ErrorCode::Internal, "the Vulkan driver offers no ordinary memory for a buffer");
-  buffer.memory = allocate_memory(device, needs.size, *type, addressed);
+  buffer.memory = allocate_memory(device, needs.size, *type, (info.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0);
   buffer.size = size;
   buffer.footprint = static_cast<std::int64_t>(needs.size);
   buffer.origin = device.allocations++ << 32U;  // buffers are under 4 GiB
   device.check(vk.vkBindBufferMemory(device.handle, buffer.handle.get(), buffer.memory.get(), 0),
                "vkBindBufferMemory");
 
-  if (addressed) {
-    auto address = structure<VkBufferDeviceAddressInfo>(VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO);
-    address.buffer = buffer.handle.get();
-    buffer.address = vk.vkGetBufferDeviceAddress(device.handle, &address);
-  }
+  if (addressed) buffer.address = device.address_of(buffer.handle.get());
   if (use != MemoryUse::Tensors) {
     void* mapped = nullptr;
     device.check(vk.vkMapMemory(device.handle, buffer.memory.get(), 0, VK_WHOLE_SIZE, 0, &mapped),
@@ -129,27 +129,36 @@ Buffer make_buffer(LogicalDevice& device, std::int64_t size, MemoryUse use) {
   return buffer;
 }
 
+void flush(LogicalDevice& device, const Region& mapped) {
+  if (mapped.buffer->coherent) return;
+  const VkMappedMemoryRange range = units_around(mapped);
+  device.check(device.vk.vkFlushMappedMemoryRanges(device.handle, 1, &range), "vkFlushMappedMemoryRanges");
+}
+
+void invalidate(LogicalDevice& device, const Region& mapped) {
+  if (mapped.buffer->coherent) return;
+  const VkMappedMemoryRange range = units_around(mapped);
+  device.check(device.vk.vkInvalidateMappedMemoryRanges(device.handle, 1, &range),
+               "vkInvalidateMappedMemoryRanges");
+}
+
 void write_mapped(LogicalDevice& device, const Buffer& buffer, std::int64_t offset,
                   std::span<const std::byte> bytes) {
+  const Region region = {&buffer, offset, std::ssize(bytes)};
   if (Layer::installed != nullptr) {
-    Layer::installed->write(device, {&buffer, offset, std::ssize(bytes)}, bytes);
+    Layer::installed->write(device, region, bytes);
   } else {
     std::memcpy(buffer.mapped + offset, bytes.data(), bytes.size());
   }
-  if (buffer.coherent) return;
-  const VkMappedMemoryRange range = units_around(buffer, offset, bytes.size());
-  device.check(device.vk.vkFlushMappedMemoryRanges(device.handle, 1, &range), "vkFlushMappedMemoryRanges");
+  flush(device, region);
 }
 
 void read_mapped(LogicalDevice& device, const Buffer& buffer, std::int64_t offset,
                  std::span<std::byte> bytes) {
-  if (!buffer.coherent) {
-    const VkMappedMemoryRange range = units_around(buffer, offset, bytes.size());
-    device.check(device.vk.vkInvalidateMappedMemoryRanges(device.handle, 1, &range),
-                 "vkInvalidateMappedMemoryRanges");
-  }
+  const Region region = {&buffer, offset, std::ssize(bytes)};
+  invalidate(device, region);
   if (Layer::installed != nullptr) {
-    Layer::installed->read(device, {&buffer, offset, std::ssize(bytes)}, bytes);
+    Layer::installed->read(device, region, bytes);
   } else {
     std::memcpy(bytes.data(), buffer.mapped + offset, bytes.size());
   }

@@ -25,10 +25,8 @@ VkDescriptorBufferInfo descriptor(const Region& region) {
           static_cast<VkDeviceSize>(region.size)};
 }
 
-Access access(const Region& region, bool written) {
-  const std::uint64_t begin = region.buffer->origin + static_cast<std::uint64_t>(region.offset);
-  return {.begin = begin, .end = begin + static_cast<std::uint64_t>(region.size), .written = written};
-}
+// Two of the application's buffers may share memory without our knowing, so all of them count as one byte.
+constexpr std::uint64_t kBorrowedByte = ~std::uint64_t{0} - 1;
 
 constexpr std::size_t at(int index) { return static_cast<std::size_t>(index); }
 
@@ -71,13 +69,67 @@ void CommandList::dispatch(std::span<const CompiledStep> steps, std::span<Storag
   dispatches_ += dispatches;
 }
 
+void CommandList::dispatch(std::shared_ptr<const Pipeline> pipeline, std::span<const Region> regions,
+                           std::span<const std::uint32_t> words, std::uint32_t groups) {
+  reserve_more(commands_, 1);
+  reserve_more(regions_, regions.size());
+  reserve_more(words_, words.size());
+  accesses_.reserve(regions.size());
+  accesses_.clear();
+  for (const Region& region : regions) {
+    regions_.push_back(descriptor(widen(region)));
+    accesses_.push_back(touch(widen(region), &region == &regions.back()));
+  }
+  words_.insert(words_.end(), words.begin(), words.end());
+  append({.pipeline = std::move(pipeline),
+          .regions = regions.size(),
+          .words = words.size(),
+          .groups = groups,
+          .work = regions.back().size},
+         accesses_);
+}
+
 void CommandList::copy(const Region& source, const Region& target) {
   reserve_more(commands_, 1);
   reserve_more(regions_, 2);
   regions_.push_back(descriptor(source));
   regions_.push_back(descriptor(target));
   // A byte over the bus takes about as long as an addition.
-  append({.regions = 2, .work = source.size}, std::array{access(source, false), access(target, true)});
+  append({.kind = Command::Kind::Copy, .regions = 2, .work = source.size},
+         std::array{touch(source, false), touch(target, true)});
+}
+
+void CommandList::fill(const Region& target, std::uint32_t word) {
+  reserve_more(commands_, 1);
+  reserve_more(regions_, 1);
+  words_.push_back(word);
+  regions_.push_back(descriptor(target));
+  append({.kind = Command::Kind::Fill, .regions = 1, .words = 1, .work = target.size},
+         std::array{touch(target, true)});
+}
+
+void CommandList::synchronize(Command::Kind kind, const Milestone& milestone) {
+  const auto same = [&](const Command& command) { return command.kind == kind && command.milestone == milestone; };
+  if (std::ranges::any_of(commands_, same)) return;
+  reserve_more(commands_, 1);
+  append({.kind = kind, .milestone = milestone}, {});
+}
+
+// To what a descriptor can cover.
+Region CommandList::widen(const Region& region) const {
+  const std::int64_t begin = round_down(region.offset, binding_alignment_);
+  return {region.buffer, begin, round_up(region.offset + region.size, kWordBytes) - begin, region.range};
+}
+
+// Notes that the next command uses `region`.
+Access CommandList::touch(const Region& region, bool written) {
+  if (region.range != nullptr) {
+    region.range->last_use.set(queue_, last_ + 1);
+    if (written) region.range->last_write.set(queue_, last_ + 1);
+  }
+  if (region.buffer->borrowed) return {.begin = kBorrowedByte, .end = kBorrowedByte + 1, .written = written};
+  const std::uint64_t begin = region.buffer->origin + static_cast<std::uint64_t>(region.offset);
+  return {.begin = begin, .end = begin + static_cast<std::uint64_t>(region.size), .written = written};
 }
 
 void CommandList::append(const CompiledStep& step, std::int64_t dispatch, std::span<Storage* const> buffers,
@@ -87,7 +139,11 @@ void CommandList::append(const CompiledStep& step, std::int64_t dispatch, std::s
     return static_cast<Range&>(*buffers[at(binding.buffer)]);
   };
   for (const int binding : shader.descriptors) {
-    regions_.push_back(descriptor(range_of(step.bindings[at(binding)]).region()));
+    regions_.push_back(descriptor(widen(range_of(step.bindings[at(binding)]).region())));
+  }
+  for (std::size_t k = 0; k < shader.ranges.size(); ++k) {
+    VkDeviceSize& range = regions_[regions_.size() - shader.ranges.size() + k].range;
+    range = std::min(range, static_cast<VkDeviceSize>(shader.ranges[k]));
   }
 
   words_.insert(words_.end(), shader.parameters.begin(), shader.parameters.end());
@@ -101,6 +157,13 @@ void CommandList::append(const CompiledStep& step, std::int64_t dispatch, std::s
     words[at(patch.word)] = static_cast<std::uint32_t>(address);
     words[at(patch.word) + 1] = static_cast<std::uint32_t>(address >> 32U);
   }
+  for (const Shader::Patch& patch : shader.bounds) {
+    const Range& range = range_of(step.bindings[at(patch.source)]);
+    const bool described = std::ranges::count(shader.descriptors, patch.source) > 0;
+    const std::int64_t lead = described ? range.offset % binding_alignment_ : 0;
+    words[at(patch.word)] = static_cast<std::uint32_t>(lead / kWordBytes);
+    words[at(patch.word) + 1] = static_cast<std::uint32_t>((range.size / kWordBytes) - 1);
+  }
 
   const std::int64_t first = shader.groups * dispatch / shader.dispatches;
   const std::int64_t groups = (shader.groups * (dispatch + 1) / shader.dispatches) - first;
@@ -108,15 +171,13 @@ void CommandList::append(const CompiledStep& step, std::int64_t dispatch, std::s
 
   accesses_.clear();
   for (const Binding& binding : step.bindings) {
-    Range& range = range_of(binding);
-    accesses_.push_back(access(range.region(), binding.written));
-    range.last_use = last_ + 1;
-    if (binding.written) range.last_write = last_ + 1;
+    accesses_.push_back(touch(range_of(binding).whole->region(), binding.written));
   }
   append({.pipeline = step.pipeline,
           .regions = shader.descriptors.size(),
           .words = words.size(),
           .groups = static_cast<std::uint32_t>(groups),
+          .groups_yz = shader.groups_yz,
           .work = step.work / shader.dispatches},
          accesses_);
 }
@@ -142,7 +203,8 @@ CommandSpan CommandList::front(const BatchLimits& limits, Serial through) const 
     if (command.pipeline && command.pipeline->parameters_in_buffer) {
       parameter_bytes += parameter_footprint(command.words);
     }
-    if (count > 0 && (work > limits.work || parameter_bytes > limits.parameter_bytes)) break;
+    const bool full = work > limits.work || parameter_bytes > limits.parameter_bytes;
+    if (count > 0 && (full || command.waits() || commands_[count - 1].kind == Command::Kind::Signal)) break;
     regions += command.regions;
     words += command.words;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -18,14 +19,36 @@ struct CompiledStep : Step {
   std::shared_ptr<const Pipeline> pipeline;
 };
 
-/// A dispatch or a copy. Its arguments follow those of the command before it.
+/// A value of a timeline semaphore.
+struct Milestone {
+  VkSemaphore semaphore = VK_NULL_HANDLE;
+  std::uint64_t value = 0;
+
+  friend bool operator==(const Milestone&, const Milestone&) = default;
+};
+
+/// One piece of work for a queue. Its arguments follow those of the command before it.
 struct Command {
-  std::shared_ptr<const Pipeline> pipeline{};  ///< Null for a copy.
-  std::size_t regions = 0;                     ///< Its descriptors, or the source and target of a copy.
-  std::size_t words = 0;                       ///< Its parameters.
+  enum class Kind : std::uint8_t {
+    Dispatch,
+    Copy,
+    Fill,
+    Wait,    ///< For another of our queues, which gets there by itself. Starts a submission.
+    Gate,    ///< A `Wait` that only the application can end.
+    Signal,  ///< Ends a submission.
+  };
+
+  Kind kind = Kind::Dispatch;
+  std::shared_ptr<const Pipeline> pipeline{};
+  std::size_t regions = 0;  ///< Its descriptors, the source and target of a copy, or the target of a fill.
+  std::size_t words = 0;    ///< Its parameters, or what it fills with.
   std::uint32_t groups = 0;
+  std::array<std::uint32_t, 2> groups_yz = {1, 1};
   std::int64_t work = 0;
+  Milestone milestone{};
   bool barrier_before = false;
+
+  [[nodiscard]] bool waits() const { return kind == Kind::Wait || kind == Kind::Gate; }
 };
 
 /// Consecutive commands with their arguments.
@@ -47,10 +70,20 @@ struct BatchLimits {
 /// Makes no Vulkan call and takes no lock. Its vectors keep their capacity, so a loop allocates nothing.
 class CommandList {
  public:
+  /// `queue` is its entry in the ranges' marks.
+  CommandList(std::size_t queue, std::int64_t binding_alignment)
+      : queue_(queue), binding_alignment_(binding_alignment) {}
+
   /// Appends all the steps or, if it throws, none.
   void dispatch(std::span<const CompiledStep> steps, std::span<Storage* const> buffers,
                 std::span<const ScalarBits> scalars);
+  /// A kernel that reads all the `regions` and writes the last.
+  void dispatch(std::shared_ptr<const Pipeline> pipeline, std::span<const Region> regions,
+                std::span<const std::uint32_t> words, std::uint32_t groups);
   void copy(const Region& source, const Region& target);
+  void fill(const Region& target, std::uint32_t word);
+  /// A wait or a signal. One that is still here from a call that failed later on is not repeated.
+  void synchronize(Command::Kind kind, const Milestone& milestone);
 
   /// The oldest commands, up to command `through`, that fit in one submission.
   [[nodiscard]] CommandSpan front(const BatchLimits& limits, Serial through) const;
@@ -72,7 +105,11 @@ class CommandList {
   void append(const CompiledStep& step, std::int64_t dispatch, std::span<Storage* const> buffers,
               std::span<const ScalarBits> scalars);
   void append(Command command, std::span<const Access> accesses);
+  [[nodiscard]] Region widen(const Region& region) const;
+  Access touch(const Region& region, bool written);
 
+  std::size_t queue_;
+  std::int64_t binding_alignment_;
   std::vector<Command> commands_;
   std::vector<VkDescriptorBufferInfo> regions_;
   std::vector<std::uint32_t> words_;

@@ -7,7 +7,8 @@ namespace {
 
 PFN_vkVoidFunction required(PFN_vkVoidFunction function, const char* name) {
   if (function == nullptr) {
-    fail(ErrorCode::NoDevice, "the Vulkan driver lacks ", name, "; install one that supports Vulkan 1.2");
+    fail(ErrorCode::NoDevice, "the Vulkan driver lacks ", name,
+         "; both it and the instance must support Vulkan 1.2");
   }
   return function;
 }

@@ -33,6 +33,7 @@
   X(vkCmdBindPipeline)              \
   X(vkCmdCopyBuffer)                \
   X(vkCmdDispatch)                  \
+  X(vkCmdFillBuffer)                \
   X(vkCmdPipelineBarrier)           \
   X(vkCmdPushConstants)             \
   X(vkCreateBuffer)                 \

@@ -1,41 +1,40 @@
 #include "backends/vulkan/logical_device.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
-#include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "backends/vulkan/layer.hpp"
+#include "backends/vulkan/serial.hpp"
 #include "ir/diagnostics.hpp"
+#include "vkfuse/vulkan.hpp"
 
 namespace vkfuse::detail::vulkan {
 namespace {
 
+// All of one family, so that no buffer ever has to change hands.
+std::uint32_t queue_count(const PhysicalDevice& physical) {
+  return std::min<std::uint32_t>(physical.families[physical.queue_family].queueCount, kMaxQueues);
+}
+
 VkDevice create_device(const Instance& instance, const PhysicalDevice& physical) {
-  const Capabilities& wanted = physical.capabilities;
-  // Not robustBufferAccess: it slows every access, and kernels are verified to stay inside their buffers.
-  auto features = structure<VkPhysicalDeviceFeatures2>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
-  features.features.shaderInt64 = static_cast<VkBool32>(wanted.limits.int64);
-  features.features.shaderFloat64 = static_cast<VkBool32>(wanted.limits.float64);
-  auto features12 =
-      structure<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
-  features12.timelineSemaphore = VK_TRUE;
-  features12.bufferDeviceAddress = static_cast<VkBool32>(wanted.limits.device_addresses);
+  vkfuse::vulkan::Features wanted = features_for(physical);
 
-  std::vector<const char*> extensions;
-  if (physical.portability_subset) extensions.push_back(kPortabilitySubset);
-
-  const float priority = 0.5F;
+  std::array<float, kMaxQueues> priorities{};
+  priorities.fill(0.5F);
   auto queue = structure<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
   queue.queueFamilyIndex = physical.queue_family;
-  queue.queueCount = 1;
-  queue.pQueuePriorities = &priority;
+  queue.queueCount = queue_count(physical);
+  queue.pQueuePriorities = priorities.data();
 
   auto info = structure<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
-  chain(info, features12);
-  chain(info, features);
+  chain(info, wanted.vulkan12);
+  info.pEnabledFeatures = &wanted.core;
   info.queueCreateInfoCount = 1;
   info.pQueueCreateInfos = &queue;
-  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
-  info.ppEnabledExtensionNames = extensions.data();
+  info.enabledExtensionCount = static_cast<std::uint32_t>(wanted.extensions.size());
+  info.ppEnabledExtensionNames = wanted.extensions.data();
 
   VkDevice device = VK_NULL_HANDLE;
   const VkResult result = instance.vk.vkCreateDevice(physical.handle, &info, nullptr, &device);
@@ -62,14 +61,43 @@ DeviceFunctions load_functions_or_destroy(const Instance& instance, VkDevice dev
 
 LogicalDevice::LogicalDevice(const Instance& instance, PhysicalDevice chosen)
     : physical(std::move(chosen)),
+      queues(queue_count(physical)),
       handle(create_device(instance, physical)),
       vk(load_functions_or_destroy(instance, handle)) {
-  vk.vkGetDeviceQueue(handle, physical.queue_family, 0, &queue);
+  for (std::uint32_t index = 0; index < queues.size(); ++index) {
+    vk.vkGetDeviceQueue(handle, physical.queue_family, index, &queues[index]);
+  }
+  if (Layer::installed != nullptr) Layer::installed->opened(*this);
+}
+
+LogicalDevice::LogicalDevice(const Instance& instance, PhysicalDevice chosen, Loan terms)
+    : loan(terms),
+      physical(std::move(chosen)),
+      queues(std::move(terms.queues)),
+      handle(terms.device),
+      vk(load_functions(instance.vk.vkGetDeviceProcAddr, handle)) {
+  queues.resize(std::min(queues.size(), kMaxQueues));
   if (Layer::installed != nullptr) Layer::installed->opened(*this);
 }
 
 LogicalDevice::~LogicalDevice() {
-  if (const DriverPass pass(std::nothrow); pass.granted()) vk.vkDestroyDevice(handle, nullptr);
+  const DriverPass pass(std::nothrow);
+  if (!pass.granted()) return;
+  if (Layer::installed != nullptr) Layer::installed->closing(*this);
+  if (!loan) vk.vkDestroyDevice(handle, nullptr);
+}
+
+VkResult LogicalDevice::submit(VkQueue queue, const VkSubmitInfo& info) const {
+  if (!loan || !loan->lock_queue) return vk.vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE);
+  loan->lock_queue(queue);
+  const absl::Cleanup unlock = [&] { loan->unlock_queue(queue); };
+  return vk.vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE);
+}
+
+VkDeviceAddress LogicalDevice::address_of(VkBuffer buffer) const {
+  auto info = structure<VkBufferDeviceAddressInfo>(VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO);
+  info.buffer = buffer;
+  return vk.vkGetBufferDeviceAddress(handle, &info);
 }
 
 }  // namespace vkfuse::detail::vulkan

@@ -2,16 +2,32 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
 
 #include "backends/vulkan/functions.hpp"
 #include "backends/vulkan/physical_device.hpp"
 
 namespace vkfuse::detail::vulkan {
 
-/// An open Vulkan device with one queue, and just the features in `physical.capabilities`.
+/// The terms on which an application lends its device. `vkfuse::vulkan::Context` explains them.
+struct Loan {
+  VkDevice device = VK_NULL_HANDLE;
+  std::vector<VkQueue> queues;
+  std::function<void(VkQueue)> lock_queue;
+  std::function<void(VkQueue)> unlock_queue;
+  VkBufferUsageFlags tensor_usage = 0;
+  std::shared_ptr<const void> owner;
+};
+
+/// An open Vulkan device, of which we use just the features in `physical.capabilities`.
 class LogicalDevice {
  public:
   LogicalDevice(const Instance& instance, PhysicalDevice chosen);
+  /// The application's device, which is left open.
+  LogicalDevice(const Instance& instance, PhysicalDevice chosen, Loan terms);
   LogicalDevice(const LogicalDevice&) = delete;
   LogicalDevice& operator=(const LogicalDevice&) = delete;
   ~LogicalDevice();
@@ -42,9 +58,14 @@ class LogicalDevice {
     return {handle, object, destroy};
   }
 
+  /// Submits under the application's lock, if it has one.
+  [[nodiscard]] VkResult submit(VkQueue queue, const VkSubmitInfo& info) const;
+  [[nodiscard]] VkDeviceAddress address_of(VkBuffer buffer) const;
+
+  const std::optional<Loan> loan;
   const PhysicalDevice physical;
+  std::vector<VkQueue> queues;  ///< Of `physical.queue_family`: from one to `kMaxQueues`.
   VkDevice handle = VK_NULL_HANDLE;
-  VkQueue queue = VK_NULL_HANDLE;
   DeviceFunctions vk;
   std::atomic<std::uint64_t> allocations = 0;  ///< Blocks of memory taken from the driver so far.
 

@@ -1,13 +1,14 @@
 #include "backends/vulkan/physical_device.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <tuple>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "ir/diagnostics.hpp"
+#include "vkfuse/vulkan.hpp"
 
 namespace vkfuse::detail::vulkan {
 namespace {
@@ -73,10 +74,12 @@ int smallest_subgroup(const Report& report) {
   return static_cast<int>(least != 0 ? std::min(least, report.v11.subgroupSize) : report.v11.subgroupSize);
 }
 
-Capabilities capabilities(const Report& report) {
+Capabilities capabilities(const Report& report, const FeatureSet& allowed) {
   const VkPhysicalDeviceProperties& properties = report.core.properties;
   const VkPhysicalDeviceLimits& offered = properties.limits;
   Capabilities result;
+  result.binding_alignment =
+      std::max<std::int64_t>(static_cast<std::int64_t>(offered.minStorageBufferOffsetAlignment), 4);
   result.map_tensors = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   result.trust_coherence = true;
 
@@ -89,7 +92,7 @@ Capabilities capabilities(const Report& report) {
   limits.cpu = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   if (limits.cpu) limits.max_work = kCpuWork;
   if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) limits.max_work = kDiscreteGpuWork;
-  limits.device_addresses = report.features12.bufferDeviceAddress == VK_TRUE;
+  limits.device_addresses = allowed.device_addresses && report.features12.bufferDeviceAddress == VK_TRUE;
   limits.readable_slack = limits.device_addresses ? static_cast<int>(kAlignment) : 0;
   const std::int64_t largest = static_cast<std::int64_t>(buffer_bytes) - kHeadroom - limits.readable_slack;
   limits.max_binding_bytes =
@@ -104,12 +107,17 @@ Capabilities capabilities(const Report& report) {
   limits.max_group_size =
       static_cast<int>(std::min(offered.maxComputeWorkGroupInvocations, offered.maxComputeWorkGroupSize[0]));
   limits.max_groups = offered.maxComputeWorkGroupCount[0];
+  limits.custom.max_invocations = static_cast<int>(offered.maxComputeWorkGroupInvocations);
+  std::ranges::copy(offered.maxComputeWorkGroupSize, limits.custom.max_group_shape.begin());
+  std::ranges::copy(offered.maxComputeWorkGroupCount, limits.custom.max_groups.begin());
+  limits.custom.max_shared_bytes = offered.maxComputeSharedMemorySize;
+  limits.custom.subgroup_operations = report.v11.subgroupSupportedOperations;
   limits.subgroup_size = smallest_subgroup(report);
   const bool lavapipe = report.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   limits.ieee_divide_sqrt = lavapipe;
   // With 16 lanes (LP_NATIVE_VECTOR_WIDTH=512), lavapipe 26 overruns its stack on compiling `packUint2x32`.
-  limits.int64 = report.features.features.shaderInt64 == VK_TRUE && !(lavapipe && limits.subgroup_size > 8);
-  limits.float64 = limits.int64 && report.features.features.shaderFloat64 == VK_TRUE;
+  limits.int64 = allowed.int64 && report.features.features.shaderInt64 == VK_TRUE && !(lavapipe && limits.subgroup_size > 8);
+  limits.float64 = allowed.float64 && limits.int64 && report.features.features.shaderFloat64 == VK_TRUE;
   limits.runs = lavapipe && VK_API_VERSION_MAJOR(properties.driverVersion) >= 26 && limits.int64 &&
                 limits.subgroup_size > 1 && limits.readable_slack >= limits.subgroup_size * kStorageGranule;
   limits.preserves_nan_float32 = report.v12.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
@@ -118,18 +126,14 @@ Capabilities capabilities(const Report& report) {
   return result;
 }
 
-std::optional<std::uint32_t> compute_family(const Instance& instance, VkPhysicalDevice device) {
-  const auto families = enumerate<VkQueueFamilyProperties>([&](auto* count, VkQueueFamilyProperties* items) {
+std::vector<VkQueueFamilyProperties> queue_families(const Instance& instance, VkPhysicalDevice device) {
+  return enumerate<VkQueueFamilyProperties>([&](auto* count, VkQueueFamilyProperties* items) {
     instance.vk.vkGetPhysicalDeviceQueueFamilyProperties(device, count, items);
     return VK_SUCCESS;
   });
-  for (std::uint32_t i = 0; i < families.size(); ++i) {
-    if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) return i;
-  }
-  return std::nullopt;
 }
 
-void examine(const Instance& instance, VkPhysicalDevice handle, DeviceList& devices) {
+void examine(const Instance& instance, VkPhysicalDevice handle, const FeatureSet& allowed, DeviceList& devices) {
   VkPhysicalDeviceProperties properties{};
   instance.vk.vkGetPhysicalDeviceProperties(handle, &properties);
   const std::string name = properties.deviceName;
@@ -138,9 +142,12 @@ void examine(const Instance& instance, VkPhysicalDevice handle, DeviceList& devi
     return;
   }
   const Report report(instance, handle, properties.apiVersion);
-  const std::optional<std::uint32_t> family = compute_family(instance, handle);
-  if (!family || report.features12.timelineSemaphore == VK_FALSE) {
-    devices.unusable.push_back(cat(name, " has no ", family ? "timeline semaphores" : "compute queue"));
+  const std::vector<VkQueueFamilyProperties> families = queue_families(instance, handle);
+  const auto family = std::ranges::find_if(
+      families, [](const auto& candidate) { return (candidate.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0; });
+  const bool computes = family != families.end();
+  if (!computes || report.features12.timelineSemaphore == VK_FALSE) {
+    devices.unusable.push_back(cat(name, " has no ", computes ? "timeline semaphores" : "compute queue"));
     return;
   }
 
@@ -151,10 +158,11 @@ void examine(const Instance& instance, VkPhysicalDevice handle, DeviceList& devi
   device.info = {.name = name, .driver = driver, .type = device_type(properties.deviceType)};
   device.api_version = properties.apiVersion;
   device.driver_version = properties.driverVersion;
-  device.queue_family = *family;
+  device.queue_family = static_cast<std::uint32_t>(family - families.begin());
+  device.families = families;
   device.portability_subset = contains(report.extensions, kPortabilitySubset);
   instance.vk.vkGetPhysicalDeviceMemoryProperties(handle, &device.memory);
-  device.capabilities = capabilities(report);
+  device.capabilities = capabilities(report, allowed);
 }
 
 std::string describe(const DeviceList& devices) {
@@ -174,9 +182,29 @@ DeviceList find_devices(const Instance& instance) {
     return instance.vk.vkEnumeratePhysicalDevices(instance.handle, count, items);
   });
   DeviceList devices;
-  for (VkPhysicalDevice handle : handles) examine(instance, handle, devices);
+  for (VkPhysicalDevice handle : handles) examine(instance, handle, {}, devices);
   sort_best_first(devices.usable);
   return devices;
+}
+
+PhysicalDevice examine_device(const Instance& instance, VkPhysicalDevice handle, const FeatureSet& allowed) {
+  DeviceList devices;
+  examine(instance, handle, allowed, devices);
+  if (devices.usable.empty()) fail(ErrorCode::NoDevice, "vkfuse cannot use this device: ", devices.unusable[0]);
+  return std::move(devices.usable[0]);
+}
+
+// Not robustBufferAccess: it slows every access, and kernels are verified to stay inside their buffers.
+vkfuse::vulkan::Features features_for(const PhysicalDevice& device) {
+  const DeviceLimits& limits = device.capabilities.limits;
+  vkfuse::vulkan::Features features;
+  features.core.shaderInt64 = static_cast<VkBool32>(limits.int64);
+  features.core.shaderFloat64 = static_cast<VkBool32>(limits.float64);
+  features.vulkan12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+  features.vulkan12.timelineSemaphore = VK_TRUE;
+  features.vulkan12.bufferDeviceAddress = static_cast<VkBool32>(limits.device_addresses);
+  if (device.portability_subset) features.extensions.push_back(kPortabilitySubset);
+  return features;
 }
 
 void sort_best_first(std::span<PhysicalDevice> devices) {

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
+
 namespace vkfuse::detail::vulkan {
 namespace {
 
@@ -73,14 +75,31 @@ Pipeline make_pipeline(LogicalDevice& device, const Shader& shader, const Spirv&
 PipelineCache::PipelineCache(LogicalDevice& device, std::filesystem::path folder, std::size_t capacity)
     : device_(device), disk_(std::move(folder), compiler_version()), capacity_(capacity) {}
 
+PipelineCache::Key PipelineCache::key_of(const Shader& shader) {
+  return {digest(shader.glsl), shader.descriptors.size(), pushed_words(shader)};
+}
+
+std::vector<const Shader*> PipelineCache::missing(std::span<const Shader* const> shaders) {
+  std::vector<const Shader*> found;
+  absl::flat_hash_set<Key> seen;
+  for (const Shader* shader : shaders) {
+    const Key key = key_of(*shader);
+    const std::scoped_lock lock(mutex_);
+    if (!entries_.contains(key) && seen.insert(key).second) found.push_back(shader);
+  }
+  return found;
+}
+
 std::shared_ptr<const Pipeline> PipelineCache::get(const Shader& shader) {
-  const Key key = {digest(shader.glsl), shader.descriptors.size(), pushed_words(shader)};
+  const Key key = key_of(shader);
   std::unique_lock lock(mutex_);
   auto entry = entries_.find(key);
   if (entry == entries_.end()) {
     // Two threads that race for one kernel both compile it, and the first to finish wins.
     lock.unlock();
-    auto pipeline = std::make_shared<const Pipeline>(make_pipeline(device_, shader, spirv_for(shader.glsl)));
+    const auto compile = [&] { return compile_glsl(shader.glsl); };
+    auto pipeline = std::make_shared<const Pipeline>(make_pipeline(
+        device_, shader, shader.spirv.empty() ? spirv_for(shader.glsl, compile) : shader.spirv));
     lock.lock();
     if (entries_.size() >= capacity_) {  // a search costs nothing beside a compile
       entries_.erase(
@@ -92,10 +111,22 @@ std::shared_ptr<const Pipeline> PipelineCache::get(const Shader& shader) {
   return entry->second.pipeline;
 }
 
-Spirv PipelineCache::spirv_for(const std::string& glsl) {
+Spirv PipelineCache::spirv_for_user(const std::string& glsl, absl::FunctionRef<Spirv()> compile) {
+  const Digest key = digest(glsl);
+  std::unique_lock lock(mutex_);
+  if (const auto known = users_.find(key); known != users_.end()) return known->second;
+  lock.unlock();
+  Spirv spirv = spirv_for(glsl, compile);
+  lock.lock();
+  if (users_.size() >= capacity_) users_.erase(users_.begin());
+  users_.emplace(key, spirv);
+  return spirv;
+}
+
+Spirv PipelineCache::spirv_for(const std::string& glsl, absl::FunctionRef<Spirv()> compile) {
   if (std::optional<Spirv> stored = disk_.find(glsl)) return *std::move(stored);
   ++compiles_;
-  Spirv spirv = compile_glsl(glsl);
+  Spirv spirv = compile();
   disk_.store(glsl, spirv);
   return spirv;
 }

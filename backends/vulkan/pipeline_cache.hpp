@@ -6,9 +6,12 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <tuple>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "backends/vulkan/disk_cache.hpp"
 #include "backends/vulkan/logical_device.hpp"
 #include "codegen/shader.hpp"
@@ -34,6 +37,13 @@ class PipelineCache {
   /// Any thread may call it, and several may compile at once.
   std::shared_ptr<const Pipeline> get(const Shader& shader);
 
+  /// The user's source, which is compiled before its pipeline is wanted: from memory, from disk or by
+  /// `compile`.
+  Spirv spirv_for_user(const std::string& glsl, absl::FunctionRef<Spirv()> compile);
+
+  /// Of these shaders, one for each pipeline that is not in memory.
+  std::vector<const Shader*> missing(std::span<const Shader* const> shaders);
+
   /// Runs of glslang.
   [[nodiscard]] std::uint64_t compiles() const { return compiles_; }
 
@@ -45,7 +55,9 @@ class PipelineCache {
     std::uint64_t last_use = 0;
   };
 
-  Spirv spirv_for(const std::string& glsl);
+  Spirv spirv_for(const std::string& glsl, absl::FunctionRef<Spirv()> compile);
+
+  static Key key_of(const Shader& shader);
 
   LogicalDevice& device_;
   DiskCache disk_;
@@ -54,6 +66,7 @@ class PipelineCache {
 
   std::mutex mutex_;
   absl::flat_hash_map<Key, Entry> entries_;
+  absl::flat_hash_map<Digest, Spirv> users_;
   std::uint64_t clock_ = 0;
 };
 

@@ -1,12 +1,14 @@
 #include "backends/vulkan/queue.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <exception>
 #include <limits>
 #include <thread>
 
 #include "ir/diagnostics.hpp"
+#include "runtime/waiting.hpp"
 
 namespace vkfuse::detail::vulkan {
 namespace {
@@ -25,39 +27,41 @@ Owned<VkSemaphore> make_timeline(LogicalDevice& device) {
 
 }  // namespace
 
-Queue::Queue(LogicalDevice& device)
+Queue::Queue(LogicalDevice& device, std::size_t index)
     : device_(device),
+      index_(index),
       limits_{.commands = kCommandsInBatch,
               .work = device.capabilities().limits.max_work,
               .parameter_bytes = kMaxParameterBytes},
-      parameters_(
-          make_buffer(device, kMaxParameterBytes * std::int64_t{kBatchesInFlight}, MemoryUse::Upload)),
-      timeline_(make_timeline(device)) {
-  batches_.reserve(kBatchesInFlight);
+      parameters_(make_buffer(device, kParameterBufferBytes, MemoryUse::Upload)),
+      timeline_(make_timeline(device)),
+      pending_(index, device.capabilities().binding_alignment) {
   for (std::int64_t offset = 0; offset < parameters_.size; offset += kMaxParameterBytes) {
     batches_.emplace_back(device, kCommandsInBatch, Region{&parameters_, offset, kMaxParameterBytes});
   }
 }
 
-void Queue::dispatch(std::span<const CompiledStep> steps, std::span<Storage* const> buffers,
-                     std::span<const ScalarBits> scalars) {
-  Lock lock = lock_with_room();
-  pending_.dispatch(steps, buffers, scalars);
-  submit_if_full(lock);
+Serial Queue::add_gate(const Milestone& milestone) {
+  return add([&](CommandList& list) {
+    list.synchronize(Command::Kind::Gate, milestone);
+    last_gate_ = list.last();
+  });
 }
 
-Serial Queue::copy_in(const Region& source, Range& range, std::int64_t offset) {
-  Lock lock = lock_with_room();
-  pending_.copy(source, {range.block, range.offset + offset, source.size});
-  const Serial serial = range.last_use = range.last_write = pending_.last();
-  submit_if_full(lock);
-  return serial;
-}
-
-Serial Queue::copy_out(Range& range, std::int64_t offset, const Region& target) {
-  const Lock lock = lock_with_room();
-  pending_.copy({range.block, range.offset + offset, target.size}, target);
-  return range.last_use = pending_.last();
+void Queue::follow(Queue& other, Serial through) {
+  if (other.has_finished(through)) return;
+  // Two of our queues may be one in the driver, where a wait must not get ahead of its signal.
+  other.submit(through);
+  Lock lock(other.mutex_);
+  const Milestone milestone = {other.timeline_.get(), other.signalled_with(through)};
+  lock.unlock();
+  add([&](CommandList& list) {
+    if (followed_[other.index_] >= through) return;
+    const bool gated = other.is_gated();
+    list.synchronize(gated ? Command::Kind::Gate : Command::Kind::Wait, milestone);
+    if (gated) last_gate_ = list.last();
+    followed_[other.index_] = milestone.value;
+  });
 }
 
 // A full list is left only by a failed submission, or by a thread that is waiting for a free batch.
@@ -89,9 +93,12 @@ void Queue::submit(Serial through) {
 void Queue::submit(Lock& lock, Serial through) {
   while (submitted_ < through) {
     device_.check_not_lost();
-    Batch& batch = batches_[submits_ % kBatchesInFlight];
+    Batch& batch = batches_.front();
     if (const Serial busy_until = batch.last; has_finished(busy_until)) {
       submit_batch(batch, through);
+      batches_.splice(batches_.end(), batches_, batches_.begin());
+    } else if (batch.gated) {  // this very thread may be the one to open the gate
+      batches_.emplace_front(device_, kCommandsInBatch, Region{.size = kMaxParameterBytes});
     } else {
       lock.unlock();
       await(busy_until);
@@ -104,80 +111,106 @@ void Queue::submit_batch(Batch& batch, Serial through) {
   const CommandSpan span = pending_.front(limits_, through);
   VkCommandBuffer commands = batch.encode(span);
   const Serial last = submitted_ + span.commands.size();
-  VkSemaphore timeline = timeline_.get();
+  const Command& first = span.commands.front();
+  const Command& final = span.commands.back();
+  const std::array signalled = {timeline_.get(), final.milestone.semaphore};
+  const std::array signalled_values = {last, final.milestone.value};
+  const VkPipelineStageFlags waiting_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
 
-  auto signal = structure<VkTimelineSemaphoreSubmitInfo>(VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
-  signal.signalSemaphoreValueCount = 1;
-  signal.pSignalSemaphoreValues = &last;
+  auto values = structure<VkTimelineSemaphoreSubmitInfo>(VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
   auto info = structure<VkSubmitInfo>(VK_STRUCTURE_TYPE_SUBMIT_INFO);
-  chain(info, signal);
+  chain(info, values);
+  // A wait also holds back all later submissions, and a signal comes after all earlier ones.
+  info.waitSemaphoreCount = values.waitSemaphoreValueCount = first.waits() ? 1 : 0;
+  info.pWaitSemaphores = &first.milestone.semaphore;
+  info.pWaitDstStageMask = &waiting_stages;
+  values.pWaitSemaphoreValues = &first.milestone.value;
   info.commandBufferCount = 1;
   info.pCommandBuffers = &commands;
-  info.signalSemaphoreCount = 1;
-  info.pSignalSemaphores = &timeline;
+  info.signalSemaphoreCount = values.signalSemaphoreValueCount = final.kind == Command::Kind::Signal ? 2 : 1;
+  info.pSignalSemaphores = signalled.data();
+  values.pSignalSemaphoreValues = signalled_values.data();
 
   // Only a lack of memory guarantees that nothing ran. After any other failure a retry might run work twice.
-  const VkResult result = device_.vk.vkQueueSubmit(device_.queue, 1, &info, VK_NULL_HANDLE);
+  const VkResult result = device_.submit(device_.queues[index_], info);
   const bool known = result == VK_SUCCESS || result == VK_ERROR_OUT_OF_HOST_MEMORY ||
                      result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
   device_.check(known ? result : VK_ERROR_DEVICE_LOST, "vkQueueSubmit");
 
-  pending_.pop(span);
+  batch.gated = first.kind == Command::Kind::Gate;
   batch.last = last;
+  pending_.pop(span);
   submitted_ = last;
   ++submits_;
   ExitGuard::keep_ahead();
 }
 
-void Queue::wait(Serial through) {
+bool Queue::wait(Serial through, Clock::time_point deadline) {
   submit(through);
   Lock lock(mutex_);
   if (through > finished_) {
-    // Wait for the very value that its batch signals: older validation layers hang on any other.
-    Serial signalled = submitted_;
-    for (const Batch& batch : batches_) {
-      if (batch.last >= through) signalled = std::min(signalled, batch.last);
-    }
+    const Serial signalled = signalled_with(through);
     lock.unlock();
-    await(signalled);
+    if (!await(signalled, deadline)) return false;
     lock.lock();
   }
   pending_.note_finished(through);
+  return true;
 }
 
-Serial Queue::wait_all() {
-  const Serial through = last();
-  wait(through);
-  return through;
+// The very value that a submitted command's batch signals: older validation layers hang on any other.
+Serial Queue::signalled_with(Serial through) const {
+  Serial signalled = submitted_;
+  for (const Batch& batch : batches_) {
+    if (batch.last >= through) signalled = std::min(signalled, batch.last);
+  }
+  return signalled;
 }
 
-void Queue::await(Serial serial) {
-  device_.check(wait_on_timeline(serial), "vkWaitSemaphores");
+bool Queue::await(Serial serial, Clock::time_point deadline) {
+  VkResult result = VK_TIMEOUT;
+  do {
+    const std::optional<std::chrono::nanoseconds> slice = next_wait();
+    result = wait_on_timeline(serial, slice ? std::min(deadline, Clock::now() + *slice) : deadline);
+  } while (result == VK_TIMEOUT && Clock::now() < deadline);
+  if (result == VK_TIMEOUT) return false;
+  device_.check(result, "vkWaitSemaphores");
   // A wait on a lost device may report success, so ask a second way before anyone trusts the results.
   if (finished() < serial) device_.check(VK_ERROR_DEVICE_LOST, "vkWaitSemaphores");
   device_.check_not_lost();
+  return true;
 }
 
-VkResult Queue::wait_on_timeline(Serial serial) const noexcept {
+VkResult Queue::wait_on_timeline(Serial serial, Clock::time_point deadline) const noexcept {
   VkSemaphore timeline = timeline_.get();
   auto info = structure<VkSemaphoreWaitInfo>(VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO);
   info.semaphoreCount = 1;
   info.pSemaphores = &timeline;
   info.pValues = &serial;
-  VkResult result = VK_TIMEOUT;
-  while (result == VK_TIMEOUT) result = device_.vk.vkWaitSemaphores(device_.handle, &info, kForever);
-  return result;
+  while (true) {
+    std::uint64_t timeout = kForever;
+    if (deadline != kNoDeadline) {
+      timeout = std::max<std::int64_t>(std::chrono::nanoseconds(deadline - Clock::now()).count(), 0);
+    }
+    const VkResult result = device_.vk.vkWaitSemaphores(device_.handle, &info, timeout);
+    if (result != VK_TIMEOUT || Clock::now() >= deadline) return result;
+  }
 }
 
 void Queue::settle() noexcept {
-  if (const DriverPass pass(std::nothrow); pass.granted()) wait_for_submitted();
+  if (const DriverPass pass(std::nothrow); pass.granted()) wait_for_submitted(kNoDeadline);
+}
+
+// An application that exits may never open its gate.
+void Queue::settle_at_exit() const noexcept {
+  wait_for_submitted(is_gated() ? Clock::now() + kLongestWork : kNoDeadline);
 }
 
 // A wait may itself run out of memory. If it goes on doing so, the work has had time to finish anyway.
-void Queue::wait_for_submitted() const noexcept {
+void Queue::wait_for_submitted(Clock::time_point deadline) const noexcept {
   if (finished_ >= submitted_) return;
-  const auto deadline = std::chrono::steady_clock::now() + kLongestWork;
-  while (is_out_of_memory(wait_on_timeline(submitted_)) && std::chrono::steady_clock::now() < deadline) {
+  const auto last_try = Clock::now() + kLongestWork;
+  while (is_out_of_memory(wait_on_timeline(submitted_, deadline)) && Clock::now() < last_try) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 }
@@ -199,16 +232,11 @@ Serial Queue::last() const {
   return pending_.last();
 }
 
-Serial Queue::last_write(const Range& range) const {
-  const std::scoped_lock lock(mutex_);
-  return range.last_write;
-}
-
 void Queue::report(Stats& stats) const {
   const std::scoped_lock lock(mutex_);
-  stats.dispatches = pending_.dispatches();
-  stats.barriers = pending_.barriers();
-  stats.submits = submits_;
+  stats.dispatches += pending_.dispatches();
+  stats.barriers += pending_.barriers();
+  stats.submits += submits_;
 }
 
 }  // namespace vkfuse::detail::vulkan

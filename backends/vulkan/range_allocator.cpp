@@ -11,13 +11,13 @@ void RangeAllocator::add_block(const Buffer& block) {
   node.block = &block;
   node.offset = 0;
   node.size = block.size;
-  node.last_use = 0;
+  node.last_use.set({});
   open_hole(node);
 }
 
-bool RangeAllocator::remove_block(const Buffer& block, Serial finished) noexcept {
+bool RangeAllocator::remove_block(const Buffer& block, const Serials& finished) noexcept {
   const auto hole = holes_.find({block.size, block.origin, 0});
-  if (hole == holes_.end() || hole->second->last_use > finished) return false;
+  if (hole == holes_.end() || !covers(finished, hole->second->last_use.get())) return false;
   Node& node = *hole->second;
   close_hole(node);
   spare_.splice(spare_.begin(), nodes_, node.self);
@@ -34,11 +34,11 @@ Range* RangeAllocator::take(std::int64_t size, std::int64_t largest_hole) {
     rest->block = node.block;
     rest->offset = node.offset + size;
     rest->size = node.size - size;
-    rest->last_use = node.last_use;
+    rest->last_use.set(node.last_use.get());
     open_hole(*rest);
   }
   node.size = size;
-  node.last_write = node.last_use;
+  node.last_write.set(node.last_use.get());
   node.references.store(0, std::memory_order_relaxed);
   return &node;
 }
@@ -77,7 +77,7 @@ void RangeAllocator::absorb(Node& node, Node& neighbour) noexcept {
   close_hole(neighbour);
   node.offset = std::min(node.offset, neighbour.offset);
   node.size += neighbour.size;
-  node.last_use = std::max(node.last_use, neighbour.last_use);
+  node.last_use.set(later_of(node.last_use.get(), neighbour.last_use.get()));
   spare_.splice(spare_.begin(), nodes_, neighbour.self);
 }
 

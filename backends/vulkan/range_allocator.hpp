@@ -1,29 +1,32 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <list>
 #include <map>
 #include <tuple>
 
 #include "backends/vulkan/buffer.hpp"
+#include "backends/vulkan/serial.hpp"
 #include "runtime/backend.hpp"
 
 namespace vkfuse::detail::vulkan {
-
-/// Commands are numbered from 1 in the order they were queued. The timeline semaphore counts those that have
-/// finished, so 0 is always in the past.
-using Serial = std::uint64_t;
 
 /// The `Storage` of this backend: a range of a block.
 struct Range : Storage {
   const Buffer* block = nullptr;
   std::int64_t offset = 0;
-  std::int64_t size = 0;  ///< At least `bytes`.
+  std::int64_t size = 0;  ///< At least `bytes`, except in an `Excerpt`.
   /// No later command touches the range. It outlasts a free, so that the next owner knows what to wait for.
-  Serial last_use = 0;
-  Serial last_write = 0;
+  Marks last_use;
+  Marks last_write;
+  Range* whole = this;  ///< What it is a part of, whose marks count in place of its own.
+  bool excerpt = false;
 
-  [[nodiscard]] Region region() const { return {block, offset, bytes}; }
+  [[nodiscard]] Region region() { return part(0, std::min(bytes, size)); }
+  [[nodiscard]] Region part(std::int64_t first, std::int64_t count) {
+    return {block, offset + first, count, whole};
+  }
 };
 
 /// Cuts blocks into ranges, best fit first, and joins free neighbours. The same requests always get the same
@@ -35,7 +38,7 @@ class RangeAllocator {
   void add_block(const Buffer& block);
 
   /// Withdraws `block` if it is all free and no command after `finished` uses it.
-  bool remove_block(const Buffer& block, Serial finished) noexcept;
+  bool remove_block(const Buffer& block, const Serials& finished) noexcept;
 
   /// Null unless the smallest hole that fits is at most `largest_hole`.
   Range* take(std::int64_t size, std::int64_t largest_hole = kNoBudget);

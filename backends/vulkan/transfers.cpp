@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "backends/vulkan/layer.hpp"
 #include "ir/diagnostics.hpp"
 
 namespace vkfuse::detail::vulkan {
@@ -20,9 +21,10 @@ std::span<Byte> chunk_at(std::span<Byte> bytes, std::int64_t offset, std::int64_
 
 }  // namespace
 
-Transfers::Transfers(LogicalDevice& device, Queue& queue, std::int64_t budget)
+Transfers::Transfers(LogicalDevice& device, Queues& queues, Mover& mover, std::int64_t budget)
     : device_(device),
-      queue_(queue),
+      queues_(queues),
+      mover_(mover),
       chunk_bytes_(
           std::min(kLargestChunk, round_down(budget / 16 / std::int64_t{kSegments + 2}, kAlignment))),
       ring_(make_buffer(device, chunk_bytes_ * std::int64_t{kSegments}, MemoryUse::Upload)),
@@ -31,18 +33,35 @@ Transfers::Transfers(LogicalDevice& device, Queue& queue, std::int64_t budget)
 void Transfers::upload(Range& range, std::span<const std::byte> bytes) {
   ensure(std::ssize(bytes) <= range.bytes, "an upload fits its buffer");
   device_.check_not_lost();
-  if (bytes.empty()) return;
-  if (range.block->mapped != nullptr) {
-    // The previous owner's commands may be unfinished. Staging queues the write behind them, but what
-    // overflows the ring would have to wait anyway.
-    if (std::ssize(bytes) > ring_.size) queue_.wait(range.last_use);
-    if (queue_.has_finished(range.last_use)) {
-      write_mapped(device_, *range.block, range.offset, bytes);
-      return;
-    }
-  }
-  for (std::int64_t offset = 0; offset < std::ssize(bytes); offset += chunk_bytes_) {
-    stage_chunk(range, offset, chunk_at(bytes, offset, chunk_bytes_));
+  if (!bytes.empty() && !write_directly(range, 0, bytes)) stage(range, 0, bytes);
+}
+
+// Flushing a unit that is only partly new could bring back what the host's cache once held of the rest.
+void Transfers::write(Range& range, std::int64_t offset, std::span<const std::byte> bytes) {
+  ensure(offset >= 0 && std::ssize(bytes) <= range.size - offset, "a write lies inside its buffer");
+  device_.check_not_lost();
+  if (!range.block->coherent || !write_directly(range, offset, bytes)) stage(range, offset, bytes);
+}
+
+// The application may be using an exported buffer, until the semaphore that it last told us to wait for.
+Serials Transfers::after(const Range& range, const Marks& marks) const {
+  return range.kind == Storage::Kind::Tensor ? marks.get() : later_of(marks.get(), queues_.gate());
+}
+
+bool Transfers::write_directly(Range& range, std::int64_t offset, std::span<const std::byte> bytes) {
+  if (range.block->mapped == nullptr) return false;
+  // Earlier commands may be unfinished. Staging queues the write behind them, but what overflows the ring
+  // would have to wait anyway.
+  const Serials point = writable(range);
+  if (std::ssize(bytes) > ring_.size) queues_.wait(point);
+  if (!queues_.has_finished(point)) return false;
+  write_mapped(device_, *range.block, range.offset + offset, bytes);
+  return true;
+}
+
+void Transfers::stage(Range& range, std::int64_t offset, std::span<const std::byte> bytes) {
+  for (std::int64_t done = 0; done < std::ssize(bytes); done += chunk_bytes_) {
+    stage_chunk(range, offset + done, chunk_at(bytes, done, chunk_bytes_));
   }
 }
 
@@ -50,29 +69,29 @@ void Transfers::stage_chunk(Range& range, std::int64_t offset, std::span<const s
   const std::scoped_lock lock(ring_mutex_);
   if (segment_used_ + std::ssize(chunk) > chunk_bytes_) {
     const std::size_t next = (segment_ + 1) % kSegments;
-    queue_.submit(segment_last_use_[segment_]);  // the device empties this one while we fill the next
-    queue_.wait(segment_last_use_[next]);
+    queues_.first().submit(segment_last_use_[segment_]);  // the device empties this one while we fill the next
+    queues_.first().wait(segment_last_use_[next]);
     segment_ = next;
     segment_used_ = 0;
   }
   const Region staged = {&ring_, (static_cast<std::int64_t>(segment_) * chunk_bytes_) + segment_used_,
                          std::ssize(chunk)};
   write_mapped(device_, ring_, staged.offset, chunk);
-  segment_last_use_[segment_] = queue_.copy_in(staged, range, offset);
+  segment_last_use_[segment_] = mover_.copy(staged, range.part(offset, staged.size));
   segment_used_ += round_up(staged.size, kAlignment);
 }
 
 void Transfers::download(Range& range, std::int64_t offset, std::span<std::byte> bytes) {
-  ensure(offset >= 0 && std::ssize(bytes) <= range.bytes - offset, "a download lies inside its buffer");
+  ensure(offset >= 0 && std::ssize(bytes) <= range.region().size - offset, "a download lies inside its buffer");
   device_.check_not_lost();
   if (bytes.empty()) return;
   if (range.block->mapped == nullptr) {
     download_staged(range, offset, bytes);
   } else {
-    queue_.wait(queue_.last_write(range));
+    queues_.wait(readable(range));
     read_mapped(device_, *range.block, range.offset + offset, bytes);
   }
-  queue_.finished();  // throws if the device has been lost meanwhile, which leaves its memory undefined
+  queues_.finished();  // throws if the device has been lost meanwhile, which leaves its memory undefined
 }
 
 void Transfers::download_staged(Range& range, std::int64_t offset, std::span<std::byte> bytes) {
@@ -80,17 +99,40 @@ void Transfers::download_staged(Range& range, std::int64_t offset, std::span<std
   const auto half_for = [&](std::int64_t done) { return done % (2 * chunk_bytes_); };
   const auto start_copy = [&](std::int64_t done) {
     const std::int64_t size = std::ssize(chunk_at(bytes, done, chunk_bytes_));
-    const Serial copy = queue_.copy_out(range, offset + done, {&readback_, half_for(done), size});
-    queue_.submit(copy);
-    return copy;
+    return copy_out(range.part(offset + done, size), {&readback_, half_for(done), size});
   };
-  Serial next = start_copy(0);
+  Serials next = start_copy(0);
   for (std::int64_t done = 0; done < std::ssize(bytes); done += chunk_bytes_) {
-    const Serial current = next;
+    const Serials current = next;
     if (done + chunk_bytes_ < std::ssize(bytes)) next = start_copy(done + chunk_bytes_);
-    queue_.wait(current);
+    queues_.wait(current);
     read_mapped(device_, readback_, half_for(done), chunk_at(bytes, done, chunk_bytes_));
   }
 }
+
+// On the queue that is still writing the source, so as not to wait for the work of another.
+Serials Transfers::copy_out(const Region& source, const Region& target) {
+  const Serials written = source.range->last_write.get();
+  std::size_t queue = 0;
+  for (std::size_t other = 1; other < kMaxQueues && !source.buffer->borrowed; ++other) {
+    Serials point{};
+    point[other] = written[other];
+    if (!queues_.has_finished(point)) queue = other;
+  }
+  Serials copied{};
+  copied[queue] = mover_.copy(source, target, queue);
+  queues_.submit(copied);
+  return copied;
+}
+
+std::byte* Transfers::map(Range& range) {
+  if (range.block->mapped == nullptr) return nullptr;
+  queues_.wait(writable(range));
+  invalidate(device_, range.region());
+  if (Layer::installed != nullptr) Layer::installed->mapped(device_, range.region());
+  return range.block->mapped + range.offset;
+}
+
+void Transfers::unmap(Range& range) { flush(device_, range.region()); }
 
 }  // namespace vkfuse::detail::vulkan

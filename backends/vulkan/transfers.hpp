@@ -7,7 +7,8 @@
 #include <span>
 
 #include "backends/vulkan/buffer.hpp"
-#include "backends/vulkan/queue.hpp"
+#include "backends/vulkan/mover.hpp"
+#include "backends/vulkan/queues.hpp"
 
 namespace vkfuse::detail::vulkan {
 
@@ -16,11 +17,23 @@ namespace vkfuse::detail::vulkan {
 class Transfers {
  public:
   /// Takes at most a sixteenth of `budget`.
-  Transfers(LogicalDevice& device, Queue& queue, std::int64_t budget);
+  Transfers(LogicalDevice& device, Queues& queues, Mover& mover, std::int64_t budget);
 
   /// `range` is fresh from the pool, although commands may still use its memory.
   void upload(Range& range, std::span<const std::byte> bytes);
   void download(Range& range, std::int64_t offset, std::span<std::byte> bytes);
+  /// To any bytes of a range, after the commands that use it.
+  void write(Range& range, std::int64_t offset, std::span<const std::byte> bytes);
+  /// Starts a copy of `source` to `target`, which the host is to read. Returns when that may happen.
+  Serials copy_out(const Region& source, const Region& target);
+
+  /// As `Backend`'s.
+  std::byte* map(Range& range);
+  void unmap(Range& range);
+
+  /// When the host may read or write a mapped range.
+  [[nodiscard]] Serials readable(const Range& range) const { return after(range, range.last_write); }
+  [[nodiscard]] Serials writable(const Range& range) const { return after(range, range.last_use); }
 
   /// The device memory that it holds.
   [[nodiscard]] std::int64_t footprint() const { return ring_.footprint + readback_.footprint; }
@@ -28,11 +41,15 @@ class Transfers {
  private:
   static constexpr std::size_t kSegments = 4;
 
+  [[nodiscard]] Serials after(const Range& range, const Marks& marks) const;
+  bool write_directly(Range& range, std::int64_t offset, std::span<const std::byte> bytes);
+  void stage(Range& range, std::int64_t offset, std::span<const std::byte> bytes);
   void stage_chunk(Range& range, std::int64_t offset, std::span<const std::byte> chunk);
   void download_staged(Range& range, std::int64_t offset, std::span<std::byte> bytes);
 
   LogicalDevice& device_;
-  Queue& queue_;
+  Queues& queues_;
+  Mover& mover_;
   const std::int64_t chunk_bytes_;
 
   // Uploads fill the ring's segments in turn, each of one chunk, and wait only on coming round to a busy one.

@@ -96,15 +96,15 @@ struct KernelOutput {
 /// What may change with each call of a kernel without compiling it again.
 struct LaunchOptions {
   /// The members of the push constant block in order, with one value for each component of a vector, matrix,
-  /// array or structure. Each is converted to its member's type. A tensor must have one element: a
-  /// sequence's number, or a value that the device computes.
+  /// array or structure. Each is converted to its member's type. A tensor must be a number
+  /// parameter of the function that is being recorded, in the member's type.
   std::vector<std::variant<Scalar, Tensor>> push_constants{};
   /// The workgroups to run: one to three counts.
   Shape groups{};
   /// Or the invocations, which are rounded up to whole workgroups. If both are empty, there is one invocation
   /// along x for each element of the first output.
   Shape invocations{};
-  /// Where a kernel that is given no tensor runs. Default: `default_device()`.
+  /// Where it runs. Default: where its tensors are, or `default_device()`.
   std::optional<Device> device = std::nullopt;
 };
 

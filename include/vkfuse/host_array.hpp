@@ -18,7 +18,7 @@
 namespace vkfuse {
 
 namespace detail {
-class NpyFile;
+class FileArray;
 struct HostArrayAccess;
 }  // namespace detail
 
@@ -84,7 +84,7 @@ class VKFUSE_API HostArray {
   std::int64_t size_ = 0;
   std::span<const std::byte> bytes_;
   std::shared_ptr<const void> owner_;
-  std::shared_ptr<const detail::NpyFile> file_;  ///< If set, in place of the two above.
+  std::shared_ptr<const detail::FileArray> file_;  ///< If set, in place of the two above.
   std::int64_t first_ = 0;                       ///< Where it starts on the file's first axis.
 };
 

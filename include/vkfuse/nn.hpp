@@ -1,7 +1,7 @@
 #pragma once
 
 // Parts of neural networks. 16-bit floats are computed in float32 and rounded once. Integers give float32,
-// except in `relu`.
+// except in `relu` and where noted.
 
 #include <cstdint>
 #include <optional>
@@ -135,7 +135,7 @@ struct AttentionOptions {
 /// `softmax(query @ key.mT * scale + mask) @ value` in one kernel, which never stores the scores. `query` is
 /// `[..., heads, queries, depth]`, `key` is `[..., key_heads, keys, depth]` and `value` is
 /// `[..., key_heads, keys, value_depth]`. Each key head serves `heads / key_heads` neighbouring query heads. A
-/// query that sees no key gives zeros.
+/// hidden key has no effect, even if it or its value is NaN, and a query that sees no key gives zeros.
 VKFUSE_API Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value,
                             const AttentionOptions& options = {});
 

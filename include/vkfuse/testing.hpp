@@ -27,7 +27,7 @@ class VKFUSE_API Counter {
   explicit Counter(const Device& device = default_device());
 
   /// Runs what is pending, and returns by how much each counter has grown. A result that has been dropped is
-  /// never computed. `live_bytes` and `peak_bytes` are levels, and are the device's own.
+  /// never computed. `live_bytes`, `peak_bytes` and `reserved_bytes` are levels, and are the device's own.
   [[nodiscard]] Stats stats() const;
 
  private:

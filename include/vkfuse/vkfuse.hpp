@@ -36,3 +36,4 @@
 #include "vkfuse/statistics.hpp"      // IWYU pragma: export
 #include "vkfuse/stream.hpp"          // IWYU pragma: export
 #include "vkfuse/tensor.hpp"          // IWYU pragma: export
+#include "vkfuse/wait.hpp"            // IWYU pragma: export

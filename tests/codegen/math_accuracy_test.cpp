@@ -251,7 +251,7 @@ double sweep(const Function& function, int count) {
 TEST_CASE("the accuracy sweep knows every primitive that only floats have", "[host]") {
   for (std::size_t i = 0; i < detail::kOps.size(); ++i) {
     INFO(detail::kOps[i].name);
-    if (detail::kOps[i].kinds == detail::kFloat)
+    if (detail::kOps[i].kinds == detail::kFloat && detail::kOps[i].op_class != detail::OpClass::Contraction)
       CHECK(std::ranges::count(kFunctions, static_cast<Op>(i), &Function::op) == 1);
   }
 }

@@ -18,6 +18,8 @@ constexpr const char* kIndexError = "an index out of range";
 std::vector<std::string> landmarks() {
   using enum detail::Skeleton;
   std::vector<std::string> all(detail::kCutReasons.begin(), detail::kCutReasons.end());
+  // Users' code has tests of its own.
+  all.erase(all.begin() + static_cast<int>(detail::CutReason::CustomKernel));
   for (const auto skeleton : {Map, Row, Contract, Scan, Sort})
     all.push_back(cat(": ", skeleton_name(skeleton)));
   return all;
@@ -54,7 +56,9 @@ std::vector<std::string> Coverage::missing_in_plans(const std::vector<DType>& ty
 std::vector<std::string> Coverage::missing_in_programs() const {
   std::vector<std::string> wanted = {kIndexError};
   for (const auto& [name, operation] : operations()) wanted.emplace_back(name);
-  for (std::size_t op = 0; op < detail::kOps.size(); ++op) wanted.push_back(primitive(op));
+  for (std::size_t op = 0; op < detail::kOps.size(); ++op) {
+    if (!is_custom(static_cast<detail::Op>(op))) wanted.push_back(primitive(op));
+  }
   for (std::size_t rank = 0; rank <= max_rank; ++rank) wanted.push_back(cat("rank ", rank));
   return unseen(std::move(wanted));
 }

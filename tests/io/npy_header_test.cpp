@@ -6,12 +6,12 @@
 namespace vkfuse::test {
 namespace {
 
+using detail::FileLayout;
 using detail::format_npy_header;
-using detail::NpyHeader;
 
-NpyHeader parse(std::string_view file) { return detail::parse_npy_header(file, file.size()); }
-NpyHeader parse_dictionary(std::string_view dictionary) { return parse(npy_file(dictionary)); }
-NpyHeader parse_array(const std::string& descr, const std::string& shape) {
+FileLayout parse(std::string_view file) { return detail::parse_npy_header(file, file.size()); }
+FileLayout parse_dictionary(std::string_view dictionary) { return parse(npy_file(dictionary)); }
+FileLayout parse_array(const std::string& descr, const std::string& shape) {
   return parse_dictionary(npy_dictionary(descr, shape));
 }
 
@@ -26,7 +26,7 @@ TEST_CASE("a .npy header is read in every version and spelling", "[host][npy]") 
     for (const char version : {1, 2, 3}) {
       INFO(dictionary << " in version " << int{version});
       const std::string file = npy_file(dictionary, data, version);
-      const NpyHeader header = parse(file);
+      const FileLayout header = parse(file);
       CHECK(header.dtype == int16);
       CHECK(header.byte_order == std::endian::big);
       CHECK(header.fortran_order);
@@ -131,7 +131,7 @@ TEST_CASE("a fuzzed .npy header is refused in print or describes its file", "[ho
     const std::vector<char> bytes(file.begin(), file.end());
     bool sound = true;
     try {
-      const NpyHeader header = parse({bytes.data(), bytes.size()});
+      const FileLayout header = parse({bytes.data(), bytes.size()});
       auto size = static_cast<double>(itemsize(header.dtype));
       for (const std::int64_t length : header.shape) size *= static_cast<double>(length);
       const std::string again = format_npy_header(header.dtype, header.shape);

@@ -28,27 +28,27 @@ TEST_CASE("ranges take the smallest hole and freed neighbours join", "[host][vul
   CHECK(d->offset == 600);
   CHECK(ranges.take(1) == nullptr);
 
-  a->last_use = 7;
+  a->last_use.set(1, 7);
   ranges.give_back(*a);
   ranges.give_back(*c);
   CHECK(ranges.take(301) == nullptr);
   CHECK(ranges.take(150, 199) == nullptr);
   c = ranges.take(150);
   CHECK(c->offset == 400);
-  CHECK(c->last_use == 0);
+  CHECK(c->last_use.get() == Serials{});
 
   ranges.give_back(*c);
   ranges.give_back(*b);
   a = ranges.take(600);
   REQUIRE(a != nullptr);
   CHECK(a->offset == 0);
-  CHECK(a->last_use == 7);
+  CHECK(a->last_use.get() == Serials{0, 7});
 
   ranges.give_back(*a);
-  CHECK_FALSE(ranges.remove_block(block, 7));
+  CHECK_FALSE(ranges.remove_block(block, {0, 7}));
   ranges.give_back(*d);
-  CHECK_FALSE(ranges.remove_block(block, 6));
-  CHECK(ranges.remove_block(block, 7));
+  CHECK_FALSE(ranges.remove_block(block, {7, 6}));
+  CHECK(ranges.remove_block(block, {0, 7}));
   CHECK(ranges.take(1) == nullptr);
 }
 
@@ -72,8 +72,8 @@ TEST_CASE("random ranges never overlap nor forget their last use", "[host][vulka
     if (Range* range = random() % 2 == 0 ? ranges.take(1 + static_cast<int>(random() % 40)) : nullptr) {
       REQUIRE(range->offset + range->size <= kSize);
       REQUIRE(std::ranges::all_of(bytes_of(*range),
-                                  [&](Byte b) { return !b.taken && b.last_use <= range->last_use; }));
-      range->last_use = now;
+                                  [&](Byte b) { return !b.taken && b.last_use <= range->last_use.get()[0]; }));
+      range->last_use.set(0, now);
       std::ranges::fill(bytes_of(*range), Byte{true, now});
       live.push_back(range);
     } else if (!live.empty()) {
@@ -84,7 +84,7 @@ TEST_CASE("random ranges never overlap nor forget their last use", "[host][vulka
     }
   }
   for (Range* range : live) ranges.give_back(*range);
-  for (const Buffer& block : blocks) CHECK(ranges.remove_block(block, 4000));
+  for (const Buffer& block : blocks) CHECK(ranges.remove_block(block, {4000}));
 }
 
 TEST_CASE("each use gets the right memory type on each kind of GPU", "[host][vulkan]") {

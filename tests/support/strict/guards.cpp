@@ -20,8 +20,6 @@ constexpr std::int64_t kMostPoisoned = 64 << 20;
 Guards::Guards(const detail::vulkan::LogicalDevice& device)
     : device_(device.handle),
       vk_(device.vk),
-      fill_(reinterpret_cast<PFN_vkCmdFillBuffer>(
-          detail::vulkan::shared_instance().vk.vkGetDeviceProcAddr(device.handle, "vkCmdFillBuffer"))),
       memory_(device.physical.memory) {}
 
 void Guards::begin(VkCommandBuffer commands) {
@@ -36,7 +34,7 @@ void Guards::poison(const Extent& extent) {
   const std::int64_t end = detail::round_up(extent.end, detail::vulkan::kAlignment);
   const std::int64_t begin = std::max(extent.begin, end - kMostPoisoned);
   barrier();
-  fill_(commands_, extent.buffer, begin, end - begin, kPoison);
+  vk_.vkCmdFillBuffer(commands_, extent.buffer, begin, end - begin, kPoison);
   barrier();
 }
 

@@ -59,7 +59,6 @@ class Guards {
 
   VkDevice device_;
   detail::vulkan::DeviceFunctions vk_;
-  PFN_vkCmdFillBuffer fill_;
   VkPhysicalDeviceMemoryProperties memory_;
   std::map<VkCommandBuffer, Copies> copies_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;

@@ -25,6 +25,12 @@ Inspector::Inspector(const detail::vulkan::LogicalDevice& device, Checks checks)
   if (checks == Checks::All) guards_.emplace(device);
 }
 
+void Inspector::borrow(const Extent& extent) {
+  Buffer& buffer = buffers_[extent.buffer];
+  buffer.borrowed = true;
+  buffer.size = std::max(buffer.size, extent.end);
+}
+
 void Inspector::remove_buffer(VkBuffer buffer) {
   hazards_.host({.extent = {buffer, 0, buffers_.at(buffer).size}, .write = true});
   storages_.forget(buffer);
@@ -70,16 +76,28 @@ void Inspector::invalidate(const VkMappedMemoryRange& range) {
 }
 
 void Inspector::host_writes(const Extent& extent, std::byte* mapped) {
+  auto* const storage = storages_.find(extent.buffer, extent.begin, StorageHistory::kNever);
+  // The first write to a storage brings poison for the rest of its last unit.
+  const bool partial = storage != nullptr && storage->first_use != StorageHistory::kNever;
   const Extent units = {extent.buffer, extent.begin,
-                        detail::round_up(extent.end, detail::vulkan::kAlignment)};
+                        partial ? extent.end : detail::round_up(extent.end, detail::vulkan::kAlignment)};
   hazards_.host({.extent = units, .write = true});
   if (!guards_) return;
   guards_->excuse(units);
-  if (auto* storage = storages_.find(extent.buffer, extent.begin, StorageHistory::kNever)) {
+  if (storage != nullptr) {
     storage->first_use = 0;
     for (std::int64_t at = extent.end; at < units.end; ++at) {
       mapped[at] = static_cast<std::byte>(kPoison >> (8 * (at % 4)));
     }
+  }
+}
+
+void Inspector::host_maps(const Extent& extent) {
+  hazards_.host({.extent = extent});
+  if (guards_) guards_->excuse(extent);
+  if (auto* storage = storages_.find(extent.buffer, extent.begin, StorageHistory::kNever)) {
+    storage->first_use = 0;
+    storage->mapped = any_mapped_ = true;
   }
 }
 
@@ -102,8 +120,9 @@ VkDescriptorBufferInfo Inspector::describe(const VkWriteDescriptorSet& write) {
   const std::int64_t most = capabilities_.limits.max_binding_bytes;
   const std::int64_t bytes = extent.end - extent.begin;
   if (bytes > most) report_fault(cat("limit: a binding has ", bytes, " bytes"));
+  const bool widens = !buffers_.at(info.buffer).borrowed;
   // lavapipe drops what is written past a descriptor's range. A GPU need not.
-  if (guards_)
+  if (guards_ && widens)
     info.range = std::min({bytes + kGuardBytes, buffers_.at(info.buffer).size - extent.begin, most});
   return info;
 }
@@ -128,8 +147,9 @@ std::optional<Extent> Inspector::locate(const BufferUse& use, const Descriptors&
   std::memcpy(&address, parameters + use.place, sizeof address);
   for (const auto& [handle, buffer] : buffers_) {
     if (buffer.address == 0 || std::cmp_greater_equal(address - buffer.address, buffer.size)) continue;
-    const auto* storage =
-        storages_.find(handle, static_cast<std::int64_t>(address - buffer.address), serial_);
+    const auto offset = static_cast<std::int64_t>(address - buffer.address);
+    if (buffer.borrowed) return Extent{handle, offset, buffer.size};
+    const auto* storage = storages_.find(handle, offset, serial_);
     if (storage != nullptr) return storage->extent;
   }
   return std::nullopt;
@@ -143,10 +163,10 @@ void Inspector::poison_if_new(const Extent& extent) {
   guards_->poison(storage->extent);
 }
 
-std::vector<Extent> Inspector::beside_outputs(std::span<const Touch> touches) const {
+std::vector<Extent> Inspector::beside_outputs(std::span<const Touch> touches) {
   std::vector<Extent> sides;
   for (const auto& [output, agent, write] : touches) {
-    if (!write) continue;
+    if (!write || buffers_.at(output.buffer).borrowed) continue;
     const std::int64_t size = buffers_.at(output.buffer).size;
     Extent before = {output.buffer, std::max<std::int64_t>(output.begin - kGuardBytes, 0), output.begin};
     Extent after = {output.buffer, output.end, std::min(output.end + kGuardBytes, size)};
@@ -155,7 +175,12 @@ std::vector<Extent> Inspector::beside_outputs(std::span<const Touch> touches) co
       if (other.write && other.extent.overlaps(after)) after.end = other.extent.begin;
     }
     for (const Extent& side : {before, after}) {
-      if (side.begin < side.end) sides.push_back(side);
+      if (side.begin >= side.end) continue;
+      const auto is_mapped = [&](std::int64_t at) {
+        const auto* const storage = storages_.find(side.buffer, at, serial_);
+        return storage != nullptr && storage->mapped;
+      };
+      if (!(any_mapped_ && (is_mapped(side.begin) || is_mapped(side.end - 1)))) sides.push_back(side);
     }
   }
   return sides;
@@ -187,9 +212,16 @@ void Inspector::dispatch(absl::FunctionRef<void()> encode) {
 }
 
 void Inspector::copy(VkBuffer source, VkBuffer target, const VkBufferCopy& region) {
+  transfer({{make_extent(source, region.srcOffset, region.size), Agent::Copy, false},
+            {make_extent(target, region.dstOffset, region.size), Agent::Copy, true}});
+}
+
+void Inspector::fill(VkBuffer target, VkDeviceSize offset, VkDeviceSize size) {
+  transfer({{make_extent(target, offset, size), Agent::Copy, true}});
+}
+
+void Inspector::transfer(std::vector<Touch> touches) {
   ++serial_;
-  std::vector<Touch> touches = {{make_extent(source, region.srcOffset, region.size), Agent::Copy, false},
-                                {make_extent(target, region.dstOffset, region.size), Agent::Copy, true}};
   for (const Touch& touch : touches) poison_if_new(touch.extent);
   recorded_.emplace_back(std::move(touches));
 }

@@ -25,8 +25,9 @@ class Inspector {
 
   // Objects.
   void add_buffer(VkBuffer buffer, std::int64_t size) { buffers_[buffer] = {.size = size}; }
+  void borrow(const Extent& extent);
   void bind_memory(VkBuffer buffer, VkDeviceMemory memory) { buffer_of_[memory] = buffer; }
-  void set_address(VkBuffer buffer, VkDeviceAddress address) { buffers_.at(buffer).address = address; }
+  void set_address(VkBuffer buffer, VkDeviceAddress address) { buffers_[buffer].address = address; }
   void remove_buffer(VkBuffer buffer);
   void add_module(VkShaderModule module, ShaderFacts facts);
   void remove_module(VkShaderModule module) { modules_.erase(module); }
@@ -41,6 +42,7 @@ class Inspector {
   void flush(const VkMappedMemoryRange& range);
   void invalidate(const VkMappedMemoryRange& range);
   void host_writes(const Extent& extent, std::byte* mapped);
+  void host_maps(const Extent& extent);
   void host_reads(const Extent& extent) const { hazards_.host({.extent = extent}); }
 
   // Recording. `encode` passes the command on to the driver.
@@ -52,6 +54,8 @@ class Inspector {
   void push(std::size_t offset, std::span<const std::byte> bytes);
   void dispatch(absl::FunctionRef<void()> encode);
   void copy(VkBuffer source, VkBuffer target, const VkBufferCopy& region);
+  void fill(VkBuffer target, VkDeviceSize offset, VkDeviceSize size);
+  void skip() { transfer({}); }
   void barrier(const MemoryBarrier& barrier) { recorded_.emplace_back(barrier); }
 
   // The queue.
@@ -62,6 +66,7 @@ class Inspector {
   struct Buffer {
     std::int64_t size = 0;
     VkDeviceAddress address = 0;
+    bool borrowed = false;  ///< It gets neither poison nor guards: its owner checks what surrounds its ranges.
     std::byte* memory = nullptr;         ///< What the device sees, if it is mapped.
     std::vector<std::uint32_t> cache{};  ///< What the host sees, if that differs.
   };
@@ -72,8 +77,9 @@ class Inspector {
 
   [[nodiscard]] Extent extent_of(const VkMappedMemoryRange& range) const;
   std::optional<Extent> locate(const BufferUse& use, const Descriptors& descriptors);
+  void transfer(std::vector<Touch> touches);
   void poison_if_new(const Extent& extent);
-  [[nodiscard]] std::vector<Extent> beside_outputs(std::span<const Touch> touches) const;
+  [[nodiscard]] std::vector<Extent> beside_outputs(std::span<const Touch> touches);
 
   detail::vulkan::Capabilities capabilities_;
   HazardChecker hazards_;
@@ -86,6 +92,7 @@ class Inspector {
   std::map<VkPipeline, ShaderFacts> pipelines_;
   VkSemaphore timeline_ = VK_NULL_HANDLE;
   Serial submitted_ = 0;
+  bool any_mapped_ = false;
 
   std::vector<std::variant<std::vector<Touch>, MemoryBarrier>> recorded_;
   Serial serial_ = 0;  // of the last command recorded

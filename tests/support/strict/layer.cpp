@@ -30,7 +30,14 @@ struct Checked {
 class StrictLayer final : public detail::vulkan::Layer {
  public:
   void opened(LogicalDevice& device) override;
+  void closing(LogicalDevice& device) noexcept override {
+    const std::scoped_lock lock(mutex_);
+    devices_.erase(key_of(device.handle));
+  }
+  void borrowed(LogicalDevice& device, const Region& range) override;
+  void skipped(LogicalDevice& device) override;
   void allocated(LogicalDevice& device, const Region& storage, Serial serial) override;
+  void mapped(LogicalDevice& device, const Region& storage) override;
   void write(LogicalDevice& device, const Region& mapped, std::span<const std::byte> bytes) override;
   void read(LogicalDevice& device, const Region& mapped, std::span<std::byte> bytes) override;
 
@@ -39,10 +46,6 @@ class StrictLayer final : public detail::vulkan::Layer {
     const std::scoped_lock lock(mutex_);
     const auto found = devices_.find(key_of(handle));
     return found == devices_.end() ? nullptr : found->second.get();
-  }
-  void close(VkDevice device) {
-    const std::scoped_lock lock(mutex_);
-    devices_.erase(key_of(device));
   }
 
   std::atomic<Checks> checks = Checks::None;
@@ -184,6 +187,11 @@ void follow_commands(DeviceFunctions& vk) {
       Locked(commands)->copy(source, target, region);
     real(commands).vkCmdCopyBuffer(commands, source, target, count, regions);
   };
+  vk.vkCmdFillBuffer = [](VkCommandBuffer commands, VkBuffer target, VkDeviceSize offset, VkDeviceSize size,
+                          std::uint32_t word) {
+    Locked(commands)->fill(target, offset, size);
+    real(commands).vkCmdFillBuffer(commands, target, offset, size, word);
+  };
   // Only barriers over all memory count.
   vk.vkCmdPipelineBarrier = [](VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
                                VkDependencyFlags flags, std::uint32_t count, const VkMemoryBarrier* barriers,
@@ -214,15 +222,11 @@ void follow_queue(DeviceFunctions& vk) {
     if (result == VK_SUCCESS) Locked(device)->reached(semaphore, *value);
     return result;
   };
-  vk.vkDestroyDevice = [](VkDevice device, Callbacks callbacks) {
-    const PFN_vkDestroyDevice destroy = real(device).vkDestroyDevice;
-    layer().close(device);
-    destroy(device, callbacks);
-  };
 }
 
 void StrictLayer::opened(LogicalDevice& device) {
   if (checks == Checks::None) return;
+  device.queues.resize(1);  // all that an inspector can follow
   {
     const std::scoped_lock lock(mutex_);
     devices_[key_of(device.handle)] = std::make_unique<Checked>(device, checks);
@@ -235,6 +239,18 @@ void StrictLayer::opened(LogicalDevice& device) {
 
 void StrictLayer::allocated(LogicalDevice& device, const Region& storage, Serial serial) {
   if (find(device.handle) != nullptr) Locked(device.handle)->add_storage(extent_of(storage), serial);
+}
+
+void StrictLayer::borrowed(LogicalDevice& device, const Region& range) {
+  if (find(device.handle) != nullptr) Locked(device.handle)->borrow(extent_of(range));
+}
+
+void StrictLayer::skipped(LogicalDevice& device) {
+  if (find(device.handle) != nullptr) Locked(device.handle)->skip();
+}
+
+void StrictLayer::mapped(LogicalDevice& device, const Region& storage) {
+  if (find(device.handle) != nullptr) Locked(device.handle)->host_maps(extent_of(storage));
 }
 
 void StrictLayer::write(LogicalDevice& device, const Region& mapped, std::span<const std::byte> bytes) {

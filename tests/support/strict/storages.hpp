@@ -18,6 +18,8 @@ class StorageHistory {
     Extent extent;
     Serial replaced_after = kNever;
     Serial first_use = kNever;  ///< Zero if the host filled it.
+    bool mapped = false;        ///< The user may write it at any time.
+    std::uint64_t age = 0;
   };
 
   /// `extent` has a new owner after command `serial`. No command up to `submitted` will be asked about again.
@@ -28,16 +30,20 @@ class StorageHistory {
       if (replaced_after == kNever) replaced_after = serial;
       old = replaced_after <= submitted ? storages_.erase(old) : std::next(old);
     }
-    storages_[{extent.buffer, extent.begin, serial}] = {.extent = extent};
+    storages_[{extent.buffer, extent.begin, serial}] = {.extent = extent, .age = ++added_};
   }
 
-  /// The storage that starts at `begin` for command `serial`, or now for `kNever`. Null if there is none.
-  Storage* find(VkBuffer buffer, std::int64_t begin, Serial serial) {
-    const auto next = storages_.lower_bound({buffer, begin, serial});
-    if (next == storages_.begin()) return nullptr;
-    Storage& storage = std::prev(next)->second;
-    const bool here = storage.extent.buffer == buffer && storage.extent.begin == begin;
-    return here && serial <= storage.replaced_after ? &storage : nullptr;
+  /// The storage that holds byte `at` for command `serial`, or now for `kNever`. Null if there is none.
+  Storage* find(VkBuffer buffer, std::int64_t at, Serial serial) {
+    Storage* newest = nullptr;
+    for (auto entry = storages_.lower_bound({buffer, at, serial}); entry != storages_.begin();) {
+      Storage& storage = (--entry)->second;
+      if (storage.extent.buffer != buffer) break;
+      const bool there = std::get<2>(entry->first) < serial && serial <= storage.replaced_after;
+      if (there && storage.extent.begin == at) return &storage;
+      if (there && at < storage.extent.end && (newest == nullptr || storage.age > newest->age)) newest = &storage;
+    }
+    return newest;
   }
 
   void forget(VkBuffer buffer) {
@@ -46,6 +52,7 @@ class StorageHistory {
 
  private:
   std::map<std::tuple<VkBuffer, std::int64_t, Serial>, Storage> storages_;
+  std::uint64_t added_ = 0;
 };
 
 }  // namespace vkfuse::test

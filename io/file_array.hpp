@@ -1,17 +1,20 @@
 #pragma once
 
-// Reading the elements of a .npy file.
+// Reading the elements of an array in a file.
 
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <new>
 #include <span>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "io/arrays.hpp"
 #include "io/file.hpp"
-#include "io/npy_header.hpp"
 #include "vkfuse/error.hpp"
+#include "vkfuse/host_array.hpp"
 #include "vkfuse/tensor.hpp"
 
 namespace vkfuse::detail {
@@ -27,19 +30,22 @@ auto naming(const char* name, const std::filesystem::path& file, const Action& a
               absl::StrCat(name, ": '", file.string(), "': the host is out of memory"));
 }
 
-NpyHeader read_npy_header(const InputFile& input);
+/// Throws unless the device can hold such a tensor.
+void require_room(DType dtype, const Shape& shape, const Device& device);
 
 /// Makes a file's elements what `asarray` takes.
-void normalize(const NpyHeader& header, std::span<std::byte> bytes);
+void normalize(const FileLayout& layout, std::span<std::byte> bytes);
 
-/// An open .npy file, read in parts. A part has the file's shape, but for a shorter first axis, on which it
-/// starts at `first`.
-class NpyFile {
+/// An array in an open file, read in parts. A part has the array's shape, but for a shorter first axis, on
+/// which it starts at `first`.
+class FileArray {
  public:
-  explicit NpyFile(const std::filesystem::path& path)
-      : path_(path), input_(path), header_(read_npy_header(input_)) {}
+  /// Errors name `operation` and `path`.
+  FileArray(const char* operation, std::filesystem::path path, std::shared_ptr<const InputFile> input,
+            const FileLayout& layout)
+      : operation_(operation), path_(std::move(path)), input_(std::move(input)), layout_(layout) {}
 
-  [[nodiscard]] const NpyHeader& header() const { return header_; }
+  [[nodiscard]] const FileLayout& layout() const { return layout_; }
 
   /// Fills `bytes` with a part, in row-major order and this machine's byte order.
   void read(std::int64_t first, std::span<std::byte> bytes) const;
@@ -50,9 +56,12 @@ class NpyFile {
   void read_column_major(std::int64_t first, std::span<std::byte> bytes) const;
   [[nodiscard]] std::uint64_t row_bytes() const;
 
+  const char* operation_;
   std::filesystem::path path_;
-  InputFile input_;
-  NpyHeader header_;
+  std::shared_ptr<const InputFile> input_;
+  FileLayout layout_;
 };
+
+HostArray host_array_of(FileArray array);
 
 }  // namespace vkfuse::detail

@@ -1,0 +1,51 @@
+#include "backends/vulkan/executable.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace vkfuse::detail::vulkan {
+namespace {
+
+Variant make_variant(const ExecutionPlan& plan, std::span<const Reach> reaches, const DeviceLimits& limits,
+                     VulkanExecutable::Compile compile) {
+  std::vector<Step> steps;
+  for (const Kernel& kernel : plan.kernels) {
+    steps.push_back({generate_shader(kernel, limits, reaches), kernel.bindings, kernel.work});
+  }
+  return compile(std::move(steps));
+}
+
+}  // namespace
+
+VulkanExecutable::VulkanExecutable(ExecutionPlan planned, const Capabilities& device, Compile compile)
+    : Executable(std::move(planned)), usual_(make_variant(plan, {}, device.limits, compile)) {
+  for (const Kernel& kernel : plan.kernels) {
+    if (kernel.skeleton != Skeleton::Custom) continue;
+    for (const Binding& binding : kernel.bindings) {
+      if (std::ranges::count(custom_buffers_, binding.buffer) == 0) custom_buffers_.push_back(binding.buffer);
+    }
+  }
+}
+
+VulkanExecutable::VulkanExecutable(std::vector<CompiledStep> steps)
+    : Executable(ExecutionPlan{}), usual_(std::move(steps)) {}
+
+const Variant& VulkanExecutable::variant_for(std::span<Storage* const> buffers, const Capabilities& device,
+                                             Compile compile) const {
+  const auto reach = [&](const Storage* storage) {
+    const auto* range = static_cast<const Range*>(storage);
+    return range == nullptr || !range->excerpt ? Reach::Usual : reach_of(*range, device);
+  };
+  if (std::ranges::all_of(buffers, [&](const Storage* storage) { return reach(storage) == Reach::Usual; })) return usual_;
+
+  Reaches reaches(buffers.size());
+  std::ranges::transform(buffers, reaches.begin(), reach);
+  std::unique_lock lock(mutex_);
+  if (const auto known = others_.find(reaches); known != others_.end()) return known->second;
+  lock.unlock();
+  Variant variant = make_variant(plan, reaches, device.limits, compile);
+  lock.lock();
+  return others_.try_emplace(std::move(reaches), std::move(variant)).first->second;
+}
+
+}  // namespace vkfuse::detail::vulkan

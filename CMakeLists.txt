@@ -4,6 +4,7 @@ project(vkfuse VERSION 0.1.0 DESCRIPTION "A lazy fusion tensor runtime for Vulka
 option(VKFUSE_BUILD_TESTS "Build the tests (needs Catch2)" ${PROJECT_IS_TOP_LEVEL})
 option(VKFUSE_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" ${PROJECT_IS_TOP_LEVEL})
 option(VKFUSE_BUILD_EXAMPLES "Build the example (needs libpng and libjpeg)" ${PROJECT_IS_TOP_LEVEL})
+option(VKFUSE_BUILD_PYTHON "Build the Python package (needs nanobind)" OFF)
 option(VKFUSE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -40,6 +41,9 @@ add_library(vkfuse::vkfuse ALIAS vkfuse)
 target_link_libraries(vkfuse PRIVATE vkfuse_internals)
 include(cmake/install.cmake)
 
+if(VKFUSE_BUILD_PYTHON)
+  add_subdirectory(bindings/python)
+endif()
 if(VKFUSE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -45,6 +45,10 @@ vkfuse_require_files(XXHASH xxhash.h xxhash libxxhash-dev xxhash)
 vkfuse_require_files(GLSLANG glslang/Public/ShaderLang.h glslang glslang-dev glslang)
 vkfuse_require_files(SPIRV_TOOLS spirv-tools/libspirv.hpp SPIRV-Tools spirv-tools spirv-tools)
 
+if(VKFUSE_BUILD_PYTHON)
+  find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+  vkfuse_require(Python_FOUND "Python's headers" python3-dev python)
+endif()
 if(VKFUSE_BUILD_TESTS)
   find_package(Catch2 CONFIG QUIET)
   vkfuse_require(Catch2_FOUND "Catch2 (or set VKFUSE_BUILD_TESTS=OFF)" catch2 catch2)
@@ -66,6 +70,12 @@ if(missing_names)
     "Install them with one of these commands, or let ./dev build set everything up:\n"
     "  sudo apt-get install${missing_debian}\n"
     "  conda install -c conda-forge${missing_conda}\n")
+endif()
+
+if(VKFUSE_BUILD_PYTHON)
+  execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+    OUTPUT_STRIP_TRAILING_WHITESPACE)
+  find_package(nanobind CONFIG REQUIRED)
 endif()
 
 # Links `target` to those of the named libraries that lie beside `library`. How glslang is split into libraries

@@ -110,3 +110,46 @@ use_validation() {
     export VK_VALIDATION_VALIDATE_SYNC=1 VK_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1
   fi
 }
+
+# Sets `python` to an interpreter that has the packages of requirements file $1. It is made from interpreter $2,
+# with any further arguments for venv, and like the conda environments it lies outside the checkout.
+python_environment() {
+  local folder
+  folder=$(tools_folder)/python-$(cat "$1" - <<<"$2" | sha256sum | cut -c1-12)
+  python=$folder/bin/python
+  [[ -e $folder/.complete ]] && return
+  mkdir -p "${folder%/*}"
+  (
+    flock 9
+    [[ -e $folder/.complete ]] && exit
+    say "installing ${1#"$root/"} in $folder (once)"
+    "$2" -m venv --clear "${@:3}" "$folder"
+    "$python" -m pip install --quiet --disable-pip-version-check --no-compile -r "$1" >&2 || die "could not install it"
+    touch "$folder/.complete"
+  ) 9>"$folder.lock"
+}
+
+# Builds the Python package in the toolchain's build folder, and sets `python` to an interpreter that imports it.
+use_python() {
+  use_toolchain
+  if [[ $toolchain == conda ]]; then
+    conda_environment "$root/.ci/python.yml"
+  else
+    install_system_packages python3-dev python3-venv
+    prefix=/usr
+  fi
+  python_environment "$root/tests/python/requirements.txt" "$prefix/bin/python3"
+  configure "$toolchain"
+  grep -qxF "Python_EXECUTABLE:FILEPATH=$python" "$build/CMakeCache.txt" ||
+    cmake "$build" --log-level=WARNING -D VKFUSE_BUILD_PYTHON=ON -D "Python_EXECUTABLE:FILEPATH=$python" >&2
+  cmake --build "$build" --target vkfuse_python >&2
+  export PYTHONPATH=$build/python${PYTHONPATH:+:$PYTHONPATH} PYTHONPYCACHEPREFIX=$build/pycache
+  export HYPOTHESIS_STORAGE_DIRECTORY=$build/hypothesis
+}
+
+# The same, with PyTorch and its model libraries.
+use_pytorch() {
+  VKFUSE_TOOLCHAIN=conda use_python
+  conda_environment "$root/.ci/pytorch.yml"
+  python_environment "$root/tests/python/pytorch/requirements.txt" "$prefix/bin/python3" --system-site-packages
+}

@@ -35,7 +35,7 @@ TEST_CASE("a custom kernel is lazy, cached, and ordered between fused operations
   const CustomKernel kernel = CustomKernel::from_glsl(kAffine, {.name = "affine", .reference = affine_on_host});
   check_against_reference([&](Inputs& in) {
     const Tensor y = affine(kernel, matrix_transpose(in.tensor({9, 13}) + 1), in.real(), in.integer());
-    return Tensors{sum(affine(kernel, flip(y)), 0), affine(kernel, slice(in.tensor({40}), {{3, 20}}))};
+    return Tensors{sum(affine(kernel, flip(y)), {0}), affine(kernel, slice(in.tensor({40}), {{3, 20}}))};
   }, {.ulps = 16, .absolute = 1e-5});
 
   const Tensor x = ramp({100}, test_device());
@@ -161,10 +161,10 @@ TEST_CASE("a custom function broadcasts, and fuses with its neighbours") {
                             {.reference = [](std::span<const double> x) { return x[0] + ((x[1] - x[0]) * std::clamp(x[2], 0.0, 1.0)); }});
   check_against_reference([&](Inputs& in) {
     const Tensor x = in.tensor({6, 11});
-    return Tensors{lerp(x, tanh(in.tensor({11})), in.real() / 4), sum(lerp(1, x, x), 1), lerp(matmul(x, matrix_transpose(x)), 0, 0.5)};
+    return Tensors{lerp(x, tanh(in.tensor({11})), in.real() / 4), sum(lerp(1, x, x), {1}), lerp(matmul(x, matrix_transpose(x)), 0, 0.5)};
   }, {.ulps = 16, .absolute = 1e-5});
   const Tensor x = ramp({6, 11}, test_device());
-  CHECK(testing::count([&] { return sum(exp(lerp(x * 2, x, 0.25)), 1); }, test_device()).kernels == 1);
+  CHECK(testing::count([&] { return sum(exp(lerp(x * 2, x, 0.25)), {1}); }, test_device()).kernels == 1);
 }
 
 TEST_CASE("a custom function works in every type") {

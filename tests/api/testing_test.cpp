@@ -75,8 +75,8 @@ TEST_CASE("verify passes right programs, however ill-conditioned") {
     const Tensor image = nn::conv2d(reshape(x, {1, 3, 4, 33}), random_tensor({2, 3, 2, 2}, float32, on));
     Tensor updated = x + 1;
     assign_slice(updated, {{0, 2}}, 5);
-    return Tensors{unknown(scores), argmax(x, 1), cumulative_sum(x - mean(x), 1), sort(astype(x, float16)), image,
-                   updated, take(x, argmin(x, 0), 0), nn::attention(x, x, x)};
+    return Tensors{unknown(scores), argmax(x, {1}), cumulative_sum(x - mean(x), 1), sort(astype(x, float16)), image,
+                   updated, take(x, argmin(x, {0}), 0), nn::attention(x, x, x)};
   };
   const Tensors verified = program(device);
   const Tensors plain = program(test_device());

@@ -83,6 +83,9 @@ class Planner final : public Backend {
   }
   void run(const Executable& /*executable*/, std::span<Storage* const> /*buffers*/,
            std::span<const ScalarBits> /*scalars*/) override {}
+  void write(Storage& /*storage*/, std::int64_t /*offset*/, std::span<const std::byte> /*bytes*/) override {}
+  void fill(const StorageRange& /*range*/, std::uint32_t /*word*/) override {}
+  void copy(const StorageRange& /*from*/, Storage& /*to*/, std::int64_t /*offset*/) override {}
   void submit() override {}
   void wait() override {}
   void report(Stats& /*stats*/) const override {}

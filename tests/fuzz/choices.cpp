@@ -32,7 +32,7 @@ int Builder::any_value() {
 }
 
 Shape Builder::any_shape() {
-  const int rank = random.pick({0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 8});
+  const int rank = random.pick({0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 7, 8});
   Shape shape;
   std::int64_t room = random.chance(0.15) ? 6000 : 600;
   for (int axis = 0; axis < rank; ++axis) {

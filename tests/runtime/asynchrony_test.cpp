@@ -62,7 +62,7 @@ TEST_CASE("tensors pass among explicit streams in order") {
 
 TEST_CASE("a warm-up compiles everything and runs nothing") {
   const Device device = Device::open({.cache_dir = ""});
-  const Sequence::Function function = [](std::span<const Tensor> x) { return std::vector{nn::softmax(matmul(x[0], x[0])), sum(x[0], 0)}; };
+  const Sequence::Function function = [](std::span<const Tensor> x) { return std::vector{nn::softmax(matmul(x[0], x[0])), sum(x[0], {0})}; };
   const Tensor x = ramp({8, 8}, device);
   std::vector<Tensor> results;
   if (GENERATE(true, false)) {

@@ -14,7 +14,7 @@ TEST_CASE("a replay gives what the function would, and records, plans, compiles 
   const Tensor weight = random_tensor({5, 7}, float32, device) * 2;
   const auto function = [&](Arguments x) {
     const Tensor hidden = nn::softmax(matmul(x[0], weight) * x[1]);
-    return Tensors{hidden, sum(hidden, 0) + astype(x[2], float32), x[0], flip(x[0]), x[1], weight};
+    return Tensors{hidden, sum(hidden, {0}) + astype(x[2], float32), x[0], flip(x[0]), x[1], weight};
   };
   const Sequence sequence = Sequence::record(function, {Parameter::tensor(float32, {3, 5}), 1.0, 1}, {.device = device});
   CHECK(sequence.result_count() == 6);

@@ -12,7 +12,7 @@
 
 #include "backends/vulkan/disk_cache.hpp"
 #include "backends/vulkan/pipeline_cache.hpp"
-#include "backends/vulkan/queue.hpp"
+#include "backends/vulkan/queues.hpp"
 #include "ir/text.hpp"
 #include "tests/backends/vulkan/rig.hpp"
 #include "tests/support/catch.hpp"
@@ -187,9 +187,9 @@ TEST_CASE("pipelines are bounded in number and outlive their eviction while in u
   CHECK_FALSE(first.expired());
   CHECK(second.expired());
 
-  Queue queue(*rig.device);
+  Queues queue(*rig.device);
   const Held a = rig.allocate(256);
-  queue.dispatch(std::array{CompiledStep{variant(1), first.lock()}}, std::array{a.get(), a.get()},
+  queue.dispatch(0, std::array{CompiledStep{variant(1), first.lock()}}, std::array{a.get(), a.get()},
                  std::array{ScalarBits{1}});
   cache.get(variant(4).shader);
   CHECK(first.use_count() == 1);  // evicted, and held by the queued command

@@ -44,6 +44,7 @@ void Inspector::add_module(VkShaderModule module, ShaderFacts facts) {
     report_fault(cat("limit: a group has ", facts.invocations, " invocations and shares ", facts.shared_bytes,
                      " bytes"));
   }
+  exact_ranges_ |= facts.measures_buffer;
   modules_[module] = std::move(facts);
 }
 
@@ -120,7 +121,7 @@ VkDescriptorBufferInfo Inspector::describe(const VkWriteDescriptorSet& write) {
   const std::int64_t most = capabilities_.limits.max_binding_bytes;
   const std::int64_t bytes = extent.end - extent.begin;
   if (bytes > most) report_fault(cat("limit: a binding has ", bytes, " bytes"));
-  const bool widens = !buffers_.at(info.buffer).borrowed;
+  const bool widens = !buffers_.at(info.buffer).borrowed && !exact_ranges_;
   // lavapipe drops what is written past a descriptor's range. A GPU need not.
   if (guards_ && widens)
     info.range = std::min({bytes + kGuardBytes, buffers_.at(info.buffer).size - extent.begin, most});

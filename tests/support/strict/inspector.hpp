@@ -93,6 +93,7 @@ class Inspector {
   VkSemaphore timeline_ = VK_NULL_HANDLE;
   Serial submitted_ = 0;
   bool any_mapped_ = false;
+  bool exact_ranges_ = false;  // a shader would notice a wider descriptor
 
   std::vector<std::variant<std::vector<Touch>, MemoryBarrier>> recorded_;
   Serial serial_ = 0;  // of the last command recorded

@@ -28,6 +28,7 @@ enum class Opcode : std::uint16_t {
   Load = 61,
   Store = 62,
   AccessChain = 65,
+  ArrayLength = 68,
   Decorate = 71,
   MemberDecorate = 72,
   CopyObject = 83,
@@ -123,6 +124,7 @@ class Examiner {
         break;
       case FunctionCall: calls_.push_back(w); break;
       case ReturnValue: items_[function_].origins.push_back(w[0]); break;
+      case ArrayLength: facts_.measures_buffer = true; break;
       case AccessChain: take_access_chain(w); break;
       case CopyObject:
       case ConvertPtrToU:

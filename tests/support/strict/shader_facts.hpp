@@ -19,6 +19,7 @@ struct BufferUse {
 struct ShaderFacts {
   std::vector<BufferUse> buffers;  ///< Bindings first, each kind by `place`.
   bool lost_pointer = false;       ///< It reaches memory that comes from no binding or parameter.
+  bool measures_buffer = false;    ///< It asks for the length of one.
   std::int64_t invocations = 0;    ///< In a group.
   std::int64_t shared_bytes = 0;
 };

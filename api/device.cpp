@@ -15,32 +15,21 @@
 namespace vkfuse {
 namespace {
 
-std::unique_ptr<detail::Backend> open_backend(const detail::Settings& settings) {
-  if (absl::EqualsIgnoreCase(settings.name, "null")) return detail::null::open(settings.emulate);
-  if (absl::EqualsIgnoreCase(settings.name, "reference")) return detail::reference::open();
-  return detail::vulkan::open(detail::vulkan_options(settings));
-}
-
 // A forked child may have caught another thread of its parent halfway through changing the device.
 void close(const detail::Runtime* runtime) {
   if (detail::process_state != detail::ProcessState::Forked) delete runtime;
 }
 
-}  // namespace
-
-detail::vulkan::Options detail::vulkan_options(const Settings& settings) {
-  return {.name = settings.name,
-          .memory_budget = settings.memory_budget,
-          .cache_dir = settings.cache_dir,
-          .emulate = settings.emulate};
+Device make_device(std::unique_ptr<detail::Backend> backend, const detail::Settings& settings) {
+  return detail::Access::device({new detail::Runtime(std::move(backend), settings.fusion, settings.memory_budget), close});
 }
 
-Device detail::make_device(std::unique_ptr<Backend> backend, const Settings& settings) {
-  const DeviceType type = backend->info().type;
-  if (settings.verify && type != DeviceType::Null && type != DeviceType::Reference) {
-    backend = verifying(std::move(backend));
-  }
-  return Access::device({new Runtime(std::move(backend), settings.fusion, settings.memory_budget), close});
+}  // namespace
+
+Device detail::open_vulkan(OpenVulkan open, const Settings& settings) {
+  vulkan::Options options{.name = settings.name, .memory_budget = settings.memory_budget, .cache_dir = settings.cache_dir, .emulate = settings.emulate};
+  if (settings.autotune) options.tuning = autotune(open, options);
+  return make_device(settings.verify ? verifying(open(options)) : open(options), settings);
 }
 
 Device Device::open() { return default_device(); }
@@ -49,7 +38,9 @@ Device Device::open(const DeviceOptions& options) {
   const detail::Settings settings = detail::resolve(options);
   detail::note_use();
   detail::check_not_forked();
-  return detail::make_device(open_backend(settings), settings);
+  if (absl::EqualsIgnoreCase(settings.name, "null")) return make_device(detail::null::open(settings.emulate), settings);
+  if (absl::EqualsIgnoreCase(settings.name, "reference")) return make_device(detail::reference::open(), settings);
+  return detail::open_vulkan([](const detail::vulkan::Options& chosen) { return detail::vulkan::open(chosen); }, settings);
 }
 
 Device default_device() {

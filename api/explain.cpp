@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "absl/strings/str_replace.h"
 #include "backends/vulkan/exit_guard.hpp"
 #include "codegen/shader.hpp"
 #include "codegen/spirv.hpp"
@@ -33,10 +34,44 @@ std::string explain_kernel(const ExecutionPlan& planned, int number) {
   return text;
 }
 
+std::string quoted(const std::string& text) {
+  return cat("\"", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}, {"\n", "\\n"}}), "\"");
+}
+
+// An edge leads to each kernel from whatever last wrote a buffer that it reads.
+std::string draw(const ExecutionPlan& planned, const Trace& trace) {
+  std::string text = "digraph plan {\n  node [shape=box];\n";
+  std::vector<std::string> writers(trace.storages.size() + planned.allocations.size());
+  const auto writer = [&](int buffer) {
+    if (writers[buffer].empty()) append(text, "  input", buffer, " [shape=ellipse];\n");
+    return writers[buffer].empty() ? writers[buffer] = cat("input", buffer) : writers[buffer];
+  };
+  for (int number = 0; number < std::ssize(planned.kernels); ++number) {
+    const Kernel& kernel = planned.kernels[number];
+    append(text, "  kernel", number, " [label=", quoted(explain_kernel(planned, number)), "];\n");
+    for (const Binding& binding : kernel.bindings) {
+      if (!binding.read) continue;
+      const std::string from = writer(binding.buffer);
+      append(text, "  ", from, " -> kernel", number, " [label=", quoted(describe_bytes(binding.bytes)), "];\n");
+    }
+    for (const Binding& binding : kernel.bindings) {
+      if (binding.written) writers[binding.buffer] = cat("kernel", number);
+    }
+  }
+  for (const PlannedResult& result : planned.results) {
+    const OperationDescription& operation = trace.operations[result.operation];
+    const std::string from = writer(result.buffer);
+    append(text, "  result", result.operation, " [shape=ellipse, label=", quoted(cat(operation.dtype, trace.shape(operation))), "];\n  ",
+           from, " -> result", result.operation, ";\n");
+  }
+  return text + "}\n";
+}
+
 std::string explain_trace(const Trace& trace, const Runtime& runtime, const ExplainOptions& options) {
   std::string stages;
   const ExecutionPlan planned = plan(
       trace, runtime.limits(), {.fusion = runtime.fusion(), .stages = options.stages ? &stages : nullptr});
+  if (options.graphviz) return draw(planned, trace);
   std::string text =
       cat(count(trace.operations.size(), "operation"), " in ", count(planned.kernels.size(), "kernel"),
           " on ", runtime.backend().info().name, ": ", describe_bytes(planned.bytes_moved), " moved, ",
@@ -69,6 +104,7 @@ std::string explain(std::span<const Tensor> tensors, const ExplainOptions& optio
     explained.push_back(value.home);
     text += detail::explain_trace(value.home->peek(), *value.runtime, options);
   }
+  if (text.empty() && options.graphviz) return "digraph plan {}\n";
   return text.empty() ? "nothing to run: the tensors are already computed\n" : text;
 }
 

@@ -106,7 +106,7 @@ CheckedProgram KernelDefinition::compile(const Runtime& runtime) const {
   }
 
   program->name = name();
-  program->glsl = cat("// the user's SPIR-V ", to_hex(id_of(std::as_bytes(std::span(program->spirv)))), "\n");
+  program->glsl = cat("// the user's SPIR-V ", to_hex(id_of(std::as_bytes(std::span(program->spirv)))), "\n// Custom: ", name(), "\n");
   program->group_size = static_cast<int>(element_count(group_shape));
   for (const ShaderInterface::Buffer& buffer : interface.buffers) program->buffers.push_back({buffer.written, buffer.stride});
   for (const ShaderInterface::Constant& constant : interface.push_constants) program->constant_words.push_back(constant.word);

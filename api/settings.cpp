@@ -90,6 +90,7 @@ Settings resolve(const DeviceOptions& options) {
       .cache_dir = options.cache_dir ? *options.cache_dir : cache_dir_from_environment(),
       .emulate = options.emulate ? *options.emulate : emulate_from_environment(),
       .verify = options.verify ? *options.verify : switch_from_environment("VKFUSE_VERIFY", false),
+      .autotune = options.autotune ? *options.autotune : switch_from_environment("VKFUSE_AUTOTUNE", false),
   };
 }
 

@@ -16,6 +16,7 @@ struct Settings {
   std::filesystem::path cache_dir;  ///< Empty for none.
   Emulate emulate;
   bool verify;
+  bool autotune;
 };
 
 /// Whether a variable says on or off. Throws if it says anything else.

@@ -36,7 +36,7 @@ Device adopt(const Context& context, const DeviceOptions& options) {
   const detail::Settings settings = detail::resolve(options);
   detail::note_use();
   detail::check_not_forked();
-  return detail::make_device(detail::vulkan::adopt(context, detail::vulkan_options(settings)), settings);
+  return detail::open_vulkan([&](const auto& chosen) { return detail::vulkan::adopt(context, chosen); }, settings);
 }
 
 Buffer wrap(const Device& device, const BufferRange& range) {

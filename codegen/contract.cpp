@@ -1,9 +1,11 @@
 // The Contract skeleton: an invocation holds a few rows of one vector of the result, and adds the products to
-// them column by column. So each sum has the same order under every schedule and for any strides.
+// them column by column. So each sum has the same order under every schedule and for any strides; but for
+// cooperative matrices, whose order is the hardware's.
 
 #include <algorithm>
 #include <vector>
 
+#include "codegen/cooperative.hpp"
 #include "codegen/vector_body.hpp"
 
 namespace vkfuse::detail {
@@ -31,7 +33,9 @@ class ContractSkeleton {
     }
     place_columns();
     if (staged()) {
+      if (schedule_.cooperative) cooperative_.emplace(*emitter_);
       loop(schedule_.tile_depth, 1, "stop", [&](Index first) { multiply_staged(first); });
+      if (cooperative_) cooperative_->finish(own_row());
     } else {
       multiply_directly();
     }
@@ -157,6 +161,20 @@ class ContractSkeleton {
     stage(0, first);
     stage(1, first);
     out().line("barrier();");
+    if (cooperative_) {
+      cooperative_->multiply();
+    } else {
+      multiply_tiles();
+    }
+    out().line("barrier();");
+  }
+
+  // The invocation's first row in the group's tile.
+  [[nodiscard]] std::string own_row() const {
+    return cat("gl_LocalInvocationIndex / ", lanes_, "u * ", schedule_.tile_rows, "u");
+  }
+
+  void multiply_tiles() {
     out().line("uint k = 0u;");
     out().open("do");
     const auto element = [&](int side, const std::string& at, int offset) {
@@ -166,11 +184,9 @@ class ContractSkeleton {
     for (int lane = 0; lane < kLanes; ++lane)
       append(parts, lane == 0 ? "" : ", ", element(1, "lane * 4u", lane));
     const Lanes right = name(out(), {cat(glsl_type(dtype_, true), "(", parts, ")"), dtype_, true});
-    const std::string own = cat("gl_LocalInvocationIndex / ", lanes_, "u * ", schedule_.tile_rows, "u");
     for (int row = 0; row < schedule_.tile_rows; ++row)
-      add_product(row, {element(0, own, row), dtype_, false}, right);
+      add_product(row, {element(0, own_row(), row), dtype_, false}, right);
     out().close(cat(" while (++k < ", schedule_.tile_depth, "u);"));
-    out().line("barrier();");
   }
 
   // Neighbouring invocations load neighbouring vectors, along whichever side the operand is contiguous.
@@ -179,7 +195,7 @@ class ContractSkeleton {
     const int length = side == 0 ? tile_height_ : tile_width_;
     const bool deep = schedule_.deep[side];
     const int in_line = (deep ? depth : length) / kLanes;
-    out().declare(
+    if (!cooperative_) out().declare(
         cat("shared ", glsl_type(dtype_, false), " tile", side, "[", depth, "][", length + kPadding, "];"));
     emitter_->open_unrolled_loop("copy", depth * length / kLanes / schedule_.group_size);
     out().line("uint vector = copy * ", schedule_.group_size, "u + gl_LocalInvocationIndex;");
@@ -200,7 +216,8 @@ class ContractSkeleton {
     const Lanes inside = body.below(kernel_->column, kernel_->columns);
     const Lanes values =
         apply(out(), Op::Where, dtype_, {inside, body.value(operand(side)), identity(Op::Sum, dtype_)});
-    for (int lane = 0; lane < kLanes; ++lane) {
+    if (cooperative_) cooperative_->stage(side, values);
+    for (int lane = 0; lane < kLanes && !cooperative_; ++lane) {
       const std::string element = cat("[along * 4u + ", lane, "u]");
       out().line("tile", side, deep ? element + "[line]" : "[line]" + element, " = ",
                  lane_of(values, lane).text, ";");
@@ -239,6 +256,7 @@ class ContractSkeleton {
   int tile_height_;
   int tile_width_;
 
+  std::optional<CooperativeProduct> cooperative_;
   Index batch_{};
   Index top_{};  // of the group's tile
   Index left_{};

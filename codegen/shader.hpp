@@ -44,6 +44,9 @@ struct Shader {
   std::array<std::uint32_t, 2> groups_yz = {1, 1};
 };
 
+/// The comment on the second line of its source, which says what it computes.
+std::string label_of(const Shader& shader);
+
 /// How a kernel gets at a buffer. The application's own buffers need not have what ours do: an aligned start,
 /// padding to whole vectors, an address and slack.
 enum class Reach : std::uint8_t {

@@ -150,6 +150,8 @@ std::string compiler_version() {
              kSettings);
 }
 
+bool compiles_cooperative_matrices() { return glslang::GetVersion().major >= 14; }
+
 std::string disassemble(std::span<const std::uint32_t> spirv) {
   std::string messages;
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);

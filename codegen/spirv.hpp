@@ -26,6 +26,9 @@ Spirv fold_specialization_constants(const Spirv& spirv);
 /// Names the compiler and its settings, without starting it: part of a cached kernel's key.
 std::string compiler_version();
 
+/// Whether the compiler knows `GL_KHR_cooperative_matrix`.
+bool compiles_cooperative_matrices();
+
 std::string disassemble(std::span<const std::uint32_t> spirv);
 
 }  // namespace vkfuse::detail

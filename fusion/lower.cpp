@@ -107,10 +107,10 @@ class KernelBuilder {
     kernel_.rows = a[a.size() - 2];
     kernel_.columns = b[b.size() - 2];
     kernel_.span = node.geometry.span;
+    kernel_.attributes.assign(node.attributes.begin(), node.attributes.end());
     if (node.op == Op::Attention) {
       kernel_.skeleton = Skeleton::Attention;
       kernel_.span = kernel_.columns;
-      kernel_.attributes.assign(node.attributes.begin(), node.attributes.end());
       kernel_.depth = a[a.size() - 1];
       kernel_.along = pool().variable(kDepthVariable, std::max<std::int64_t>(kernel_.depth, 2));
     }

@@ -32,7 +32,8 @@ void choose_cpu_team(RowGeometry& geometry, const DeviceLimits& limits) {
   const int subgroup = std::max(limits.subgroup_size, 4);
   const bool alone = geometry.columns < 32 || (geometry.across && geometry.rows >= 32);
   geometry.team = alone ? 1 : subgroup;
-  geometry.group_size = geometry.columns < 32 ? 64 : subgroup;
+  // The candidates put more teams in a group.
+  geometry.group_size = geometry.columns < 32 ? 64 : std::min(subgroup << (geometry.across ? 0 : limits.tuning.row), 128);
 }
 
 // Neighbouring invocations read neighbouring vectors: of one row or, going across, of one column.
@@ -43,10 +44,16 @@ void choose_gpu_team(RowGeometry& geometry, const DeviceLimits& limits) {
   } else if (geometry.across) {
     const int side_by_side = geometry.rows >= 128 ? 32 : 4;
     geometry.team = geometry.group_size / (geometry.rows <= kLanes ? 1 : side_by_side);
-  } else if (geometry.columns <= 1024) {
-    geometry.team = geometry.columns <= 128 ? 8 : 32;
   } else {
-    geometry.team = geometry.group_size;
+    struct Teams {
+      int up_to_128;
+      int up_to_1024;
+      int longer;
+    };
+    constexpr std::array<Teams, DeviceLimits::Tuning::kCandidates> kCandidates = {{{8, 32, 256}, {16, 64, 256}, {32, 128, 256}, {4, 16, 64}}};
+    const Teams& teams = kCandidates.at(limits.tuning.row);
+    const int team = geometry.columns <= 128 ? teams.up_to_128 : teams.up_to_1024;
+    geometry.team = std::min(geometry.columns <= 1024 ? team : teams.longer, geometry.group_size);
   }
 }
 

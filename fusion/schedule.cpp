@@ -137,6 +137,15 @@ bool runs_along_columns(const Kernel& kernel, int variable) {
   });
 }
 
+// The candidates. On a GPU a group computes 64 × 64, 128 × 64, 64 × 128 or 32 × 32 results.
+struct Tile {
+  int group_size;
+  int rows;   // for each invocation
+  int width;  // invocations side by side
+};
+constexpr std::array<Tile, DeviceLimits::Tuning::kCandidates> kGpuTiles = {{{128, 8, 16}, {256, 8, 16}, {256, 8, 32}, {64, 4, 8}}};
+constexpr std::array<int, DeviceLimits::Tuning::kCandidates> kCpuTileRows = {8, 4, 6, 16};
+
 Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   Schedule schedule;
   const auto product = std::ranges::find(kernel.instructions, Op::MatMul, &Instruction::op);
@@ -147,16 +156,24 @@ Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
       return length % 32 != 0 && may_vary(length, element_count(kernel.shape));
     };
     schedule.generic = is_odd(kernel.columns) || is_odd(kernel.shape[2]);
-    schedule.group_size = 128;
-    schedule.tile_rows = 8;
-    schedule.tile_width = 16;
-    schedule.tile_depth = wide ? 8 : 16;
+    using Cooperative = DeviceLimits::CooperativeMatrix;
+    schedule.cooperative = !kernel.attributes.empty();
+    Tile tile = kGpuTiles.at(limits.tuning.contract);
+    if (wide || tile.group_size > limits.max_group_size) tile = kGpuTiles[0];
+    if (schedule.cooperative) {
+      constexpr int kWidth = Cooperative::kTileColumns / kLanes;
+      tile = {Cooperative::kGroupSize, Cooperative::kTileRows * kWidth / Cooperative::kGroupSize, kWidth};
+    }
+    schedule.group_size = tile.group_size;
+    schedule.tile_rows = tile.rows;
+    schedule.tile_width = tile.width;
+    schedule.tile_depth = wide ? 8 : Cooperative::kTileDepth;
     return schedule;
   }
   schedule.group_size = std::max(limits.subgroup_size, 4);
   schedule.tile_width = schedule.group_size;
   schedule.together = limits.runs ? 1 : kLanes;
-  schedule.tile_rows = 8;
+  schedule.tile_rows = kCpuTileRows.at(limits.tuning.contract);
   schedule.unroll = kernel.columns >= 8 ? 8 : 1;
   return schedule;
 }

@@ -94,7 +94,7 @@ void shape(Node& node, std::vector<Node>& nodes, const DeviceLimits& limits) {
   if (geometry.parts() == 1) {
     node.geometry = geometry;
   } else if (limits.fits(node.dtype, element_count(parts))) {
-    node.operands = {add_helper(nodes, node, Op::MatMul, parts, node.operands)};
+    node.operands = {add_helper(nodes, node, Op::MatMul, parts, node.operands, node.attributes)};
     nodes.back().geometry = geometry;
     node.op = Op::Sum;
     node.attributes = {0b01};
@@ -109,6 +109,7 @@ void shape(Node& node, std::vector<Node>& nodes, const DeviceLimits& limits) {
     };
     node.operands = {half(0, depth / 2), half(depth / 2, depth - (depth / 2))};
     node.op = Op::Add;
+    node.attributes.clear();
   }
 }
 

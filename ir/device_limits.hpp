@@ -55,6 +55,40 @@ struct DeviceLimits {
   /// It needs device addresses, 64-bit integers, one subgroup size, and a vector's slack for each lane.
   bool runs = false;
 
+  /// Which of a skeleton's candidate schedules to use. The autotuner chooses; 0 is the default.
+  struct Tuning {
+    static constexpr int kCandidates = 4;
+
+    int row = 0;
+    int contract = 0;
+  };
+  Tuning tuning{};
+
+  /// The hardware's product of a float16 `rows` by `depth` matrix and a `depth` by `columns` one, summed in
+  /// float32 by a subgroup of this size. All zero if there is none that we can use.
+  struct CooperativeMatrix {
+    // The tile that a group of the schedule computes, which the shape must divide.
+    static constexpr int kTileRows = 32;
+    static constexpr int kTileColumns = 64;
+    static constexpr int kTileDepth = 16;
+    static constexpr int kGroupSize = 128;
+
+    int rows = 0;
+    int columns = 0;
+    int depth = 0;
+    int subgroup_size = 0;
+
+    /// How many of a tile's products each subgroup takes; 0 if they cannot be shared out.
+    [[nodiscard]] constexpr int share() const {
+      const auto divides = [](int part, int whole) { return part > 0 && whole % part == 0; };
+      if (!divides(rows, kTileRows) || !divides(columns, kTileColumns) || !divides(depth, kTileDepth) || !divides(subgroup_size, kGroupSize) ||
+          rows % 8 + columns % 8 + depth % 8 != 0) return 0;
+      const int products = kTileRows / rows * (kTileColumns / columns);
+      return divides(kGroupSize / subgroup_size, products) ? products * subgroup_size / kGroupSize : 0;
+    }
+  };
+  CooperativeMatrix cooperative{};
+
   /// What only users' kernels can need.
   struct Custom {
     int max_invocations = 128;

@@ -105,6 +105,7 @@ std::string describe_loops(const Kernel& kernel) {
     text = cat("Contract over ", kernel.shape, " sums of ", kernel.span, ", in groups of ",
                schedule.group_size, ", ", schedule.tile_rows, " vectors each");
     if (schedule.tile_depth != 0) text += ", through shared memory";
+    if (schedule.cooperative) text += ", as cooperative matrices";
   } else if (kernel.skeleton == Skeleton::Attention) {
     text = cat("Attention over ", kernel.shape, " with ", kernel.columns, " keys of ", kernel.depth, ", ",
                schedule.team, " of ", schedule.group_size, " invocations to ",

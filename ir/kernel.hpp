@@ -140,6 +140,7 @@ struct Schedule {
 
   int tile_rows = 0;           ///< Contract, Attention: an invocation works on this many rows.
   int tile_depth = 0;          ///< Contract: if nonzero, a group stages this many columns in shared memory.
+  bool cooperative = false;    ///< Contract: subgroups multiply the staged tiles as cooperative matrices.
   std::array<bool, 2> deep{};  ///< Contract: for each operand, whether it is contiguous along the columns.
 };
 
@@ -153,7 +154,7 @@ struct Kernel {
   std::int64_t span = 1;
   Index first_column{};
   Shape shape;                                      ///< Of the result, in the last four skeletons.
-  absl::InlinedVector<std::int64_t, 2> attributes;  ///< Of the operation, in the last three.
+  absl::InlinedVector<std::int64_t, 2> attributes;  ///< Of the operation, in the same.
   std::int64_t depth = 1;  ///< Attention: the length of a query.
 
   IndexPool indices;

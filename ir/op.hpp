@@ -123,6 +123,7 @@ enum class OpClass : std::uint8_t {
   /* Operands: one uint32, and uint32s of any shape. The greatest of them all. Zeros cost no access. */      \
   X(Witness,       "witness",        Update,      2, kUnsigned,          2)                                  \
   /* [..., M, K] by [..., K, N], where the leading axes broadcast. No type narrower than 32 bits. */         \
+  /* With an attribute, every element is a float16 value, and cooperative matrices may sum the products. */  \
   X(MatMul,        "matmul",         Contraction, 2, kNumeric,           1)                                  \
   /* [N, C, H, W] with [O, C / groups, KH, KW], and a scalar zero to pad with. Attributes: a `Sweep` */      \
   /* for each of the last two axes. No type narrower than 32 bits, here and in the next. */                  \

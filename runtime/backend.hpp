@@ -14,6 +14,7 @@
 #include "fusion/plan_store.hpp"
 #include "ir/device_limits.hpp"
 #include "ir/trace.hpp"
+#include "runtime/timeline.hpp"
 #include "vkfuse/device.hpp"
 
 namespace vkfuse::detail {
@@ -110,6 +111,11 @@ class Backend {
   /// Fills in `compiles`, `dispatches`, `submits`, `device_allocations`, `barriers` and `reserved_bytes`.
   virtual void report(Stats& stats) const = 0;
 
+  /// Where planning, compiling and kernels are timed, while a profiler runs.
+  virtual TimelineSlot& timeline() { return timeline_; }
+  /// Adds the kernels that have finished to their timelines.
+  virtual void collect_times() {}
+
   // Memory that changes. Ranges are inside their storages and not empty. If a call throws, it may be
   // repeated.
 
@@ -152,6 +158,9 @@ class Backend {
   /// Starts a `download`, which the fence delivers. The buffer lives, unchanged, as long as the fence.
   virtual std::unique_ptr<Fence> download_async(Storage& storage, std::int64_t offset,
                                                 std::span<std::byte> bytes);
+
+ private:
+  TimelineSlot timeline_;
 };
 
 }  // namespace vkfuse::detail

@@ -173,12 +173,19 @@ inline Value* Stream::commit(Value& value, bool pending, Storage* storage) noexc
   return &value;
 }
 
+inline void Stream::note_first_operation() {
+  if (runtime_->timeline().is_filled()) [[unlikely]] {
+    first_recorded_ = Timeline::now();
+  }
+}
+
 Value* Stream::record(Op op, const ValueType& type, std::span<const Argument> arguments,
                       std::span<const std::int64_t> attributes) {
   const std::scoped_lock lock(mutex_);
   if (cutter_.should_cut(op, window_.size()) || window_.pins_more_than(pinned_bytes_cap_)) [[unlikely]] {
     cut();
   }
+  if (window_.size() == 0) note_first_operation();
   Value& value = next_value(type);
   window_.append(op, value, arguments, attributes);
   ++stats_.ops;
@@ -196,13 +203,14 @@ std::vector<Tensor> Stream::record(const CustomCall& call) {
   const auto is_full = [&] { return window_.size() + count > Window::kCapacity; };
   if (cutter_.should_cut(call.op, window_.size()) || is_full() || window_.pins_more_than(pinned_bytes_cap_)) cut();
   if (is_full()) fail_full();
-  // Nothing below may fail.
+  if (window_.size() == 0) note_first_operation();
   window_.reserve(count);
   window_.add_program(call.program);
   for (std::size_t k = 0; k <= call.outputs.size(); ++k) {
     if (live_values_ + k >= values_.size()) add_value();
   }
 
+  // Nothing below can fail.
   Argument list;
   const auto link = [&](Value& value, Op op, const ValueType& type, std::span<const Argument> arguments,
                         std::span<const std::int64_t> attributes) {

@@ -9,6 +9,7 @@ namespace detail {
 
 Runtime::Runtime(std::unique_ptr<Backend> backend, bool fusion, std::int64_t memory_budget)
     : backend_(std::move(backend)),
+      timeline_(&backend_->underlying().timeline()),
       limits_(backend_->limits()),
       fusion_(fusion),
       memory_(*backend_, memory_budget),

@@ -40,6 +40,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   [[nodiscard]] bool fusion() const { return fusion_; }
   Memory& memory() { return memory_; }
   MultiStream& streams() { return streams_; }
+  [[nodiscard]] TimelineSlot& timeline() const { return *timeline_; }
   Traffic& traffic() { return traffic_; }
   [[nodiscard]] const ExecutionPlanStore& plans() const { return plans_; }
 
@@ -66,6 +67,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
 
  private:
   std::unique_ptr<Backend> backend_;  // first, so that it goes last
+  TimelineSlot* timeline_;
   DeviceLimits limits_;
   bool fusion_;
   Memory memory_;

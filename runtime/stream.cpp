@@ -147,6 +147,12 @@ void Stream::run_alone(std::size_t slot) {
 }
 
 const std::shared_ptr<const Executable>& Stream::executable_for(const Trace& trace) {
+  if (first_recorded_ != Timeline::Time()) [[unlikely]] {
+    const Timeline::Time start = std::exchange(first_recorded_, {});
+    if (const auto timeline = runtime_->timeline().get()) {
+      timeline->add_host(Phase::Recording, cat("recording ", trace.operations.size(), " operations"), start);
+    }
+  }
   if (const Tape* tape = dispatcher_.tape(); tape != nullptr) [[unlikely]] {
     return last_run_ = tape->executable_for(trace, stats_);
   }

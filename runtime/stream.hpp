@@ -73,6 +73,7 @@ class Stream {
  private:
   void add_value();
   void keep_open() noexcept;
+  void note_first_operation();
   void cut();
   [[noreturn]] void fail_full() const;
   Value& next_value(const ValueType& type);
@@ -113,6 +114,7 @@ class Stream {
   std::shared_ptr<Runtime> keep_open_;
 
   Stats stats_;
+  Timeline::Time first_recorded_;  // of the window, while a profiler runs
 };
 
 }  // namespace vkfuse::detail

@@ -93,6 +93,7 @@ std::unique_ptr<Backend> adopt(const Context& context, const Options& options) {
   check_queues(context, physical);
   physical.queue_family = context.queue_family;
   physical.capabilities = emulated(physical.capabilities, options.emulate);
+  physical.capabilities.limits.tuning = options.tuning;
   log(LogLevel::Info, cat("adopting ", physical.info.name, ", driver ", physical.info.driver));
   Loan loan{.device = context.device,
             .queues = context.queues,

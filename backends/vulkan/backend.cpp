@@ -167,8 +167,9 @@ class VulkanBackend final : public Backend {
   }
 
   std::unique_ptr<Executable> prepare(const Trace& trace, const PlanOptions& options) override {
-    return std::make_unique<VulkanExecutable>(plan(trace, limits(), options), device_->capabilities(),
-                                              compiler());
+    ExecutionPlan planned = timed(timeline(), Phase::Planning, [&] { return cat("planning ", trace.operations.size(), " operations"); },
+                                  [&] { return plan(trace, limits(), options); });
+    return std::make_unique<VulkanExecutable>(std::move(planned), device_->capabilities(), compiler());
   }
   void prepare_for(const Executable& executable, std::span<Storage* const> buffers) override {
     std::vector<Storage*> bound(buffers.begin(), buffers.end());
@@ -220,6 +221,12 @@ class VulkanBackend final : public Backend {
 
   Spirv spirv_for(const std::string& key, absl::FunctionRef<Spirv()> compile) override {
     return pipelines_.spirv_for_user(key, compile);
+  }
+
+  TimelineSlot& timeline() override { return device_->timeline; }
+  void collect_times() override {
+    const DriverPass pass;
+    queues_.collect_times();
   }
 
   void report(Stats& stats) const override {
@@ -311,6 +318,7 @@ std::unique_ptr<Backend> open(const Instance& instance, const Options& options) 
   const DeviceList devices = find_devices(instance);
   PhysicalDevice chosen = choose_device(devices, options.name);
   chosen.capabilities = emulated(chosen.capabilities, options.emulate);
+  chosen.capabilities.limits.tuning = options.tuning;
   log(LogLevel::Info, cat("opening ", chosen.info.name, ", driver ", chosen.info.driver));
   return make_backend(std::make_unique<LogicalDevice>(instance, std::move(chosen)), options);
 }

@@ -21,6 +21,7 @@ struct Options {
   std::filesystem::path cache_dir{};  ///< Empty for no disk cache.
   Emulate emulate = Emulate::None;
   unsigned compile_threads = 0;  ///< The most that compile one plan's kernels. Zero for one to a core.
+  DeviceLimits::Tuning tuning{};
 };
 
 /// The usable devices, best first; "#1" indexes this list. Empty if there is no loader or driver.
@@ -44,6 +45,7 @@ struct Step {
   /// `Binding::buffer` indexes the storages given to `Backend::run`. Barriers follow `read` and `written`.
   std::vector<Binding> bindings;
   std::int64_t work = 0;  ///< As `Kernel::work`.
+  std::int64_t bytes_moved = 0;
 };
 
 /// Compiles steps for `Backend::run`, as `Backend::prepare` does with a plan's kernels. `backend` must have

@@ -27,7 +27,7 @@ Owned<VkDescriptorPool> make_descriptor_pool(LogicalDevice& device, std::uint32_
 }  // namespace
 
 Batch::Batch(LogicalDevice& device, std::size_t max_commands, Region parameters)
-    : device_(device), parameters_(parameters) {
+    : stopwatch(device, max_commands), device_(device), parameters_(parameters) {
   const DeviceFunctions& vk = device.vk;
   auto pool = structure<VkCommandPoolCreateInfo>(VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO);
   pool.flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT;
@@ -47,12 +47,16 @@ Batch::Batch(LogicalDevice& device, std::size_t max_commands, Region parameters)
 
 VkCommandBuffer Batch::encode(const CommandSpan& span) {
   begin();
+  const bool profiled = stopwatch.begin(commands_);
   std::span regions = span.regions;
   std::span words = span.words;
   for (const Command& command : span.commands) {
     // A barrier also reaches back into earlier submissions.
     if (command.barrier_before) encode_barrier(kStages, kReads | kWrites);
+    const bool timing = profiled && !command.waits() && command.kind != Command::Kind::Signal;
+    if (timing) stopwatch.start(commands_, command);
     encode(command, regions.first(command.regions), words.first(command.words));
+    if (timing) stopwatch.stop(commands_);
     regions = regions.subspan(command.regions);
     words = words.subspan(command.words);
   }
@@ -133,7 +137,13 @@ void Batch::encode_dispatch(const Command& command, std::span<const VkDescriptor
                           static_cast<std::uint32_t>(words.size_bytes()), words.data());
   }
   if (!writes_.empty()) bind_descriptors(pipeline);
+
+  const bool labelled = vk.vkCmdBeginDebugUtilsLabelEXT != nullptr && vk.vkCmdEndDebugUtilsLabelEXT != nullptr;
+  auto label = structure<VkDebugUtilsLabelEXT>(VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT);
+  label.pLabelName = pipeline.label.c_str();
+  if (labelled) vk.vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
   vk.vkCmdDispatch(commands_, command.groups, command.groups_yz[0], command.groups_yz[1]);
+  if (labelled) vk.vkCmdEndDebugUtilsLabelEXT(commands_);
 }
 
 // Push descriptors would be a second path, and on lavapipe they cost more than a pool.

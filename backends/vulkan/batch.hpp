@@ -8,6 +8,7 @@
 
 #include "backends/vulkan/buffer.hpp"
 #include "backends/vulkan/command_list.hpp"
+#include "backends/vulkan/stopwatch.hpp"
 
 namespace vkfuse::detail::vulkan {
 
@@ -21,6 +22,7 @@ class Batch {
   /// Replaces the earlier commands, which must have finished or never have been submitted.
   VkCommandBuffer encode(const CommandSpan& span);
 
+  Stopwatch stopwatch;
   Serial last = 0;  ///< The last command that it was submitted with.
   bool gated = false;  ///< It starts with a wait that only the application can end.
 

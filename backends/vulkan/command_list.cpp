@@ -178,7 +178,8 @@ void CommandList::append(const CompiledStep& step, std::int64_t dispatch, std::s
           .words = words.size(),
           .groups = static_cast<std::uint32_t>(groups),
           .groups_yz = shader.groups_yz,
-          .work = step.work / shader.dispatches},
+          .work = step.work / shader.dispatches,
+          .bytes_moved = step.bytes_moved / shader.dispatches},
          accesses_);
 }
 

@@ -45,6 +45,7 @@ struct Command {
   std::uint32_t groups = 0;
   std::array<std::uint32_t, 2> groups_yz = {1, 1};
   std::int64_t work = 0;
+  std::int64_t bytes_moved = 0;
   Milestone milestone{};
   bool barrier_before = false;
 

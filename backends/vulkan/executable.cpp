@@ -10,7 +10,7 @@ Variant make_variant(const ExecutionPlan& plan, std::span<const Reach> reaches, 
                      VulkanExecutable::Compile compile) {
   std::vector<Step> steps;
   for (const Kernel& kernel : plan.kernels) {
-    steps.push_back({generate_shader(kernel, limits, reaches), kernel.bindings, kernel.work});
+    steps.push_back({generate_shader(kernel, limits, reaches), kernel.bindings, kernel.work, kernel.bytes_moved});
   }
   return compile(std::move(steps));
 }

@@ -36,12 +36,15 @@
   X(vkCmdFillBuffer)                \
   X(vkCmdPipelineBarrier)           \
   X(vkCmdPushConstants)             \
+  X(vkCmdResetQueryPool)            \
+  X(vkCmdWriteTimestamp)            \
   X(vkCreateBuffer)                 \
   X(vkCreateCommandPool)            \
   X(vkCreateComputePipelines)       \
   X(vkCreateDescriptorPool)         \
   X(vkCreateDescriptorSetLayout)    \
   X(vkCreatePipelineLayout)         \
+  X(vkCreateQueryPool)              \
   X(vkCreateSemaphore)              \
   X(vkCreateShaderModule)           \
   X(vkDestroyBuffer)                \
@@ -51,6 +54,7 @@
   X(vkDestroyDevice)                \
   X(vkDestroyPipeline)              \
   X(vkDestroyPipelineLayout)        \
+  X(vkDestroyQueryPool)             \
   X(vkDestroySemaphore)             \
   X(vkDestroyShaderModule)          \
   X(vkEndCommandBuffer)             \
@@ -58,6 +62,7 @@
   X(vkFreeMemory)                   \
   X(vkGetBufferMemoryRequirements)  \
   X(vkGetDeviceQueue)               \
+  X(vkGetQueryPoolResults)          \
   X(vkGetSemaphoreCounterValue)     \
   X(vkInvalidateMappedMemoryRanges) \
   X(vkMapMemory)                    \
@@ -68,7 +73,10 @@
   X(vkWaitSemaphores)
 
 // Null unless their feature is enabled.
-#define VKFUSE_OPTIONAL_DEVICE_FUNCTIONS(X) X(vkGetBufferDeviceAddress)
+#define VKFUSE_OPTIONAL_DEVICE_FUNCTIONS(X) \
+  X(vkCmdBeginDebugUtilsLabelEXT) \
+  X(vkCmdEndDebugUtilsLabelEXT) \
+  X(vkGetBufferDeviceAddress)
 
 namespace vkfuse::detail::vulkan {
 

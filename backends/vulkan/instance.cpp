@@ -79,6 +79,7 @@ Instance create_instance() {
          "): ", kDriverAdvice);
   }
   instance.vk = load_functions(find, instance.handle);
+  instance.find = find;
   if (has_messages) {
     static VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;  // lives as long as the instance
     if (VKFUSE_FIND(instance.handle, vkCreateDebugUtilsMessengerEXT)(instance.handle, &messages, nullptr,

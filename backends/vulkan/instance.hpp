@@ -14,6 +14,8 @@ namespace vkfuse::detail::vulkan {
 struct Instance {
   VkInstance handle = VK_NULL_HANDLE;
   InstanceFunctions vk;
+  /// For the functions of extensions. Null for the application's instance, on whose device we enable none.
+  PFN_vkGetInstanceProcAddr find = nullptr;
 };
 
 /// The instance that all our devices share. It is never destroyed, because unloading a driver is slow, and

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "backends/vulkan/cooperative_matrices.hpp"
 #include "backends/vulkan/layer.hpp"
 #include "backends/vulkan/serial.hpp"
 #include "ir/diagnostics.hpp"
@@ -20,6 +21,7 @@ std::uint32_t queue_count(const PhysicalDevice& physical) {
 
 VkDevice create_device(const Instance& instance, const PhysicalDevice& physical) {
   vkfuse::vulkan::Features wanted = features_for(physical);
+  const std::shared_ptr<void> more = physical.capabilities.limits.cooperative.share() != 0 ? enable_cooperative_matrices(wanted.vulkan12, wanted.extensions) : nullptr;
 
   std::array<float, kMaxQueues> priorities{};
   priorities.fill(0.5F);
@@ -29,7 +31,7 @@ VkDevice create_device(const Instance& instance, const PhysicalDevice& physical)
   queue.pQueuePriorities = priorities.data();
 
   auto info = structure<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
-  chain(info, wanted.vulkan12);
+  info.pNext = &wanted.vulkan12;
   info.pEnabledFeatures = &wanted.core;
   info.queueCreateInfoCount = 1;
   info.pQueueCreateInfos = &queue;

@@ -9,6 +9,7 @@
 
 #include "backends/vulkan/functions.hpp"
 #include "backends/vulkan/physical_device.hpp"
+#include "runtime/timeline.hpp"
 
 namespace vkfuse::detail::vulkan {
 
@@ -67,6 +68,7 @@ class LogicalDevice {
   std::vector<VkQueue> queues;  ///< Of `physical.queue_family`: from one to `kMaxQueues`.
   VkDevice handle = VK_NULL_HANDLE;
   DeviceFunctions vk;
+  TimelineSlot timeline;
   std::atomic<std::uint64_t> allocations = 0;  ///< Blocks of memory taken from the driver so far.
 
  private:

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "backends/vulkan/cooperative_matrices.hpp"
 #include "ir/diagnostics.hpp"
 #include "vkfuse/vulkan.hpp"
 
@@ -160,9 +161,11 @@ void examine(const Instance& instance, VkPhysicalDevice handle, const FeatureSet
   device.driver_version = properties.driverVersion;
   device.queue_family = static_cast<std::uint32_t>(family - families.begin());
   device.families = families;
+  device.seconds_per_tick = 1e-9 * properties.limits.timestampPeriod;
   device.portability_subset = contains(report.extensions, kPortabilitySubset);
   instance.vk.vkGetPhysicalDeviceMemoryProperties(handle, &device.memory);
   device.capabilities = capabilities(report, allowed);
+  device.capabilities.limits.cooperative = find_cooperative_matrix(instance, handle, report.extensions, report.v11.subgroupSize);
 }
 
 std::string describe(const DeviceList& devices) {
@@ -243,6 +246,7 @@ Capabilities emulated(Capabilities real, Emulate emulate) {
     real.limits.ieee_divide_sqrt = false;
     real.map_tensors = false;
   }
+  if (real.limits.cpu) real.limits.cooperative = {};  // only imitated there, and slowly
   return real;
 }
 

@@ -35,6 +35,7 @@ struct PhysicalDevice {
   std::uint32_t queue_family = 0;  ///< The first that can compute.
   std::vector<VkQueueFamilyProperties> families;
   bool portability_subset = false;  ///< A layered driver, such as MoltenVK, which we must acknowledge.
+  double seconds_per_tick = 0;      ///< Of timestamps.
   VkPhysicalDeviceMemoryProperties memory{};
   Capabilities capabilities;
 };

@@ -46,6 +46,7 @@ Owned<VkPipelineLayout> make_layout(LogicalDevice& device, const Shader& shader,
 Pipeline make_pipeline(LogicalDevice& device, const Shader& shader, const Spirv& spirv) {
   const DeviceFunctions& vk = device.vk;
   Pipeline pipeline;
+  pipeline.label = label_of(shader);
   pipeline.parameters_in_buffer = shader.parameters_in_buffer;
   pipeline.set_layout = make_set_layout(device, shader);
   pipeline.layout = make_layout(device, shader, pipeline.set_layout.get());
@@ -98,8 +99,9 @@ std::shared_ptr<const Pipeline> PipelineCache::get(const Shader& shader) {
     // Two threads that race for one kernel both compile it, and the first to finish wins.
     lock.unlock();
     const auto compile = [&] { return compile_glsl(shader.glsl); };
-    auto pipeline = std::make_shared<const Pipeline>(make_pipeline(
-        device_, shader, shader.spirv.empty() ? spirv_for(shader.glsl, compile) : shader.spirv));
+    auto pipeline = timed(device_.timeline, Phase::Compiling, [&] { return "compiling " + label_of(shader); }, [&] {
+      return std::make_shared<const Pipeline>(make_pipeline(device_, shader, shader.spirv.empty() ? spirv_for(shader.glsl, compile) : shader.spirv));
+    });
     lock.lock();
     if (entries_.size() >= capacity_) {  // a search costs nothing beside a compile
       entries_.erase(

@@ -24,6 +24,7 @@ struct Pipeline {
   Owned<VkPipelineLayout> layout;
   Owned<VkPipeline> handle;
   bool parameters_in_buffer = false;
+  std::string label;  ///< For profilers and debuggers.
 };
 
 /// Finds a shader's pipeline: in memory, else from SPIR-V on disk, else by compiling. There is no

@@ -137,6 +137,7 @@ void Queue::submit_batch(Batch& batch, Serial through) {
                      result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
   device_.check(known ? result : VK_ERROR_DEVICE_LOST, "vkQueueSubmit");
 
+  batch.stopwatch.note_submitted();
   batch.gated = first.kind == Command::Kind::Gate;
   batch.last = last;
   pending_.pop(span);
@@ -230,6 +231,13 @@ Serial Queue::finished() {
 Serial Queue::last() const {
   const std::scoped_lock lock(mutex_);
   return pending_.last();
+}
+
+void Queue::collect_times() {
+  const std::scoped_lock lock(mutex_);
+  for (Batch& batch : batches_) {
+    if (has_finished(batch.last)) batch.stopwatch.collect();
+  }
 }
 
 void Queue::report(Stats& stats) const {

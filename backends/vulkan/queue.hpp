@@ -65,6 +65,7 @@ class Queue {
 
   /// The device memory that it holds.
   [[nodiscard]] std::int64_t footprint() const { return parameters_.footprint; }
+  void collect_times();
   /// Adds to `dispatches`, `submits` and `barriers`.
   void report(Stats& stats) const;
 

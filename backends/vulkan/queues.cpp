@@ -125,6 +125,10 @@ std::int64_t Queues::footprint() const {
   return bytes;
 }
 
+void Queues::collect_times() {
+  for_each([](Queue& queue, std::size_t /*index*/) { queue.collect_times(); });
+}
+
 void Queues::report(Stats& stats) const {
   stats.dispatches = stats.barriers = stats.submits = 0;
   for_each([&](const Queue& queue, std::size_t /*index*/) { queue.report(stats); });

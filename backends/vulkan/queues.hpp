@@ -56,6 +56,7 @@ class Queues {
   bool wait(const Serials& through, Clock::time_point deadline = kNoDeadline);
   void settle() noexcept;
   [[nodiscard]] std::int64_t footprint() const;
+  void collect_times();
   void report(Stats& stats) const;
 
   /// The newest dispatch that was meant for queue `index`, and the newest transfer.

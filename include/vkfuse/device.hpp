@@ -50,6 +50,9 @@ struct DeviceOptions {
   /// `VKFUSE_VERIFY`: check every drain against the reference backend, and name the first kernel that
   /// differs.
   std::optional<bool> verify = std::nullopt;
+  /// `VKFUSE_AUTOTUNE`: use the schedules that are fastest on this device. They are timed when it is first
+  /// opened so, which takes seconds, and remembered in the kernel cache.
+  std::optional<bool> autotune = std::nullopt;
 };
 
 /// What a device has done since it was opened.

@@ -14,6 +14,7 @@ struct ExplainOptions {
   bool glsl = false;    ///< Each kernel's GLSL source.
   bool spirv = false;   ///< Each kernel's SPIR-V, disassembled.
   bool stages = false;  ///< The product of each planning stage, with its fingerprint.
+  bool graphviz = false;  ///< In place of all that: the kernels and what passes between them, in DOT.
 };
 
 /// The plan that `eval(tensors)` would run: kernels, bytes moved and the reason for each cut. Runs nothing.

@@ -25,6 +25,7 @@
 #include "vkfuse/manipulation.hpp"    // IWYU pragma: export
 #include "vkfuse/nn.hpp"              // IWYU pragma: export
 #include "vkfuse/operators.hpp"       // IWYU pragma: export
+#include "vkfuse/profiler.hpp"        // IWYU pragma: export
 #include "vkfuse/random.hpp"          // IWYU pragma: export
 #include "vkfuse/safetensors.hpp"     // IWYU pragma: export
 #include "vkfuse/scalar.hpp"          // IWYU pragma: export

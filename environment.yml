@@ -15,6 +15,8 @@ dependencies:
   - libabseil=20260526.0
   - xxhash=0.8.3
   - nlohmann_json=3.12.0
+  # The distributed component
+  - openmpi=5.0.11
   # Running it without a GPU
   - libvulkan-loader=1.4.341.0
   - mesa-lavapipe=26.2.3

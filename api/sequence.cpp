@@ -5,6 +5,7 @@
 #include "absl/container/inlined_vector.h"
 #include "ops/scalar.hpp"
 #include "runtime/abandon.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/recording.hpp"
 
 namespace vkfuse {
@@ -52,6 +53,7 @@ void check_argument(const Recording& recording, std::size_t position, const Tens
          " is a number, but the sequence was recorded for ", parameter.dtype, *parameter.shape);
   }
   const Value& value = Access::value("replay", *tensor);
+  check_unobserved("replay", value);
   if (value.runtime != &recording.runtime()) {
     fail(ErrorCode::InvalidArgument, "replay: argument ", position,
          " is on another device than the sequence; move it with to_device");

@@ -17,6 +17,8 @@ class Baseline {
   /// The kernels are tuned for lavapipe 26 with subgroups of eight, and would mislead anywhere else: on 22.3
   /// one is a thousand times slower.
   static bool suits(const Device& device);
+  /// Whole models have none.
+  static bool exists_for(const Workload& workload) { return workload.inputs.size() < programs::kLayerWeights; }
 
   /// With `driver_math`, GLSL's built-ins stand in for the math library, which shows what accuracy costs.
   Baseline(const Workload& workload, const HostArrays& inputs, const Device& device, bool driver_math);

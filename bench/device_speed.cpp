@@ -1,7 +1,6 @@
 #include "bench/device_speed.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <iostream>
 #include <optional>
@@ -9,7 +8,8 @@
 
 #include "absl/strings/str_format.h"
 #include "bench/baseline.hpp"
-#include "bench/workloads.hpp"
+#include "bench/ceilings.hpp"
+#include "bench/program.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/value.hpp"
 
@@ -18,31 +18,6 @@ namespace {
 
 /// As a share of the result's largest magnitude: some results are differences, with no relative accuracy.
 constexpr double kTolerance = 4e-6;
-
-/// A workload on one device, through the public interface.
-class Program {
- public:
-  Program(const Workload& workload, const HostArrays& inputs, const Device& device)
-      : workload_(&workload), device_(device), inputs_(upload_inputs(workload, inputs, device)) {}
-
-  /// Records it, and waits until the device is idle.
-  Results run() {
-    Results results = workload_->run(inputs_);
-    device_.synchronize();
-    return results;
-  }
-
-  HostArrays run_and_read() {
-    HostArrays arrays;
-    for (const Tensor& result : run()) arrays.push_back(result.to_vector<float>());
-    return arrays;
-  }
-
- private:
-  const Workload* workload_;
-  Device device_;
-  std::vector<Tensor> inputs_;
-};
 
 void check(const char* variant, const HostArrays& actual, const HostArrays& expected) {
   for (std::size_t k = 0; k < expected.size(); ++k) {
@@ -56,38 +31,21 @@ void check(const char* variant, const HostArrays& actual, const HostArrays& expe
   }
 }
 
-class Timings {
- public:
-  /// Returns the seconds that `action` took.
-  template <class Action>
-  double measure(Action action) {
-    const auto start = std::chrono::steady_clock::now();
-    action();
-    return seconds_.emplace_back(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-
-  double median_ms() {
-    std::ranges::sort(seconds_);
-    return 1e3 * seconds_[seconds_.size() / 2];
-  }
-
- private:
-  std::vector<double> seconds_;
-};
-
 /// The three variants of one workload. Once constructed, each has given the right result, and so is warm.
 class Contest {
  public:
-  Contest(const Workload& workload, const HostArrays& inputs, bool driver_math)
-      : device_(Device::open({.fusion = true})),
-        fused_(workload, inputs, device_),
-        unfused_(workload, inputs, Device::open({.fusion = false})) {
-    const HostArrays expected = Program(workload, inputs, Device::open({.name = "reference"})).run_and_read();
-    check("the fused", fused_.run_and_read(), expected);
-    check("the unfused", unfused_.run_and_read(), expected);
-    if (Baseline::suits(device_)) {
-      baseline_.emplace(workload, inputs, device_, driver_math).run();
+  Contest(const Workload& workload, const HostArrays& inputs, const SpeedOptions& options)
+      : device_(options.open(true)), fused_(workload, inputs, device_), unfused_device_(options.open(false)), unfused_(workload, inputs, unfused_device_) {
+    Program reference(workload, inputs, Device::open({.name = "reference"}));
+    reference.run();
+    const HostArrays expected = reference.read();
+    cold_ms_ = fused_.run();
+    check("the fused", fused_.read(), expected);
+    unfused_.run();
+    unfused_dispatches_ = unfused_device_.stats().dispatches;
+    check("the unfused", unfused_.read(), expected);
+    if (options.scale == 1 && Baseline::exists_for(workload) && Baseline::suits(device_)) {
+      baseline_.emplace(workload, inputs, device_, options.driver_math).run();
       check("the hand-written", baseline_->read(), expected);
     }
   }
@@ -95,77 +53,104 @@ class Contest {
   /// Returns the fused variant's seconds. The two close rivals take turns to follow the unfused one, which
   /// empties the caches.
   double run_round() {
-    unfused_times_.measure([&] { unfused_.run(); });
+    unfused_ms_.push_back(unfused_.run());
     baseline_first_ = !baseline_first_;
-    if (baseline_ && baseline_first_) baseline_times_.measure([&] { baseline_->run(); });
+    if (baseline_ && baseline_first_) hand_ms_.push_back(milliseconds([&] { baseline_->run(); }));
     before_ = device_.stats();
-    const double seconds = fused_times_.measure([&] { fused_.run(); });
+    fused_ms_.push_back(fused_.run());
     after_ = device_.stats();
-    if (baseline_ && !baseline_first_) baseline_times_.measure([&] { baseline_->run(); });
-    return seconds;
+    if (baseline_ && !baseline_first_) hand_ms_.push_back(milliseconds([&] { baseline_->run(); }));
+    return fused_ms_.back() / 1e3;
   }
 
-  void summarize(const Workload& workload, benchmark::State& state, Report& report) {
-    const double fused = state.counters["fused_ms"] = fused_times_.median_ms();
-    const double unfused = state.counters["unfused_ms"] = unfused_times_.median_ms();
-    std::string by_hand = absl::StrFormat("%8s %10s", "-", "-");
+  void summarize(const Workload& workload, const SpeedOptions& options, benchmark::State& state, Report& report) {
+    if (report.device_table.empty()) start_report(options, report);
+    const double fused = state.counters["fused_ms"] = median(fused_ms_);
+    const double unfused = state.counters["unfused_ms"] = median(unfused_ms_);
+    nlohmann::json& json = report.json["workloads"][workload.name];
+    json["rounds_ms"] = {{"vkfuse", fused_ms_}, {"unfused", unfused_ms_}};
+    std::string by_hand = absl::StrFormat("%7s %10s", "-", "-");
     if (baseline_) {
-      const double baseline = state.counters["hand_ms"] = baseline_times_.median_ms();
-      by_hand = absl::StrFormat("%8.2f %10.2f", baseline, fused / baseline);
+      const double baseline = state.counters["hand_ms"] = median(hand_ms_);
+      by_hand = absl::StrFormat("%7.2f %10.2f", baseline, fused / baseline);
+      json["rounds_ms"]["hand-written"] = hand_ms_;
     }
     const std::uint64_t dispatches = after_.dispatches - before_.dispatches;
-    const std::uint64_t buffers = after_.buffer_allocations - before_.buffer_allocations;
+    const std::uint64_t bytes = after_.bytes_moved - before_.bytes_moved;
+    const double bandwidth = 1e-6 * static_cast<double>(bytes) / fused;
+    const double rate = 1e-6 * product_flops(workload) / fused;
+    json.update({{"cold_ms", cold_ms_}, {"dispatches", dispatches}, {"unfused_dispatches", unfused_dispatches_}, {"bytes_moved", bytes},
+                 {"peak_bytes", after_.peak_bytes}, {"gigabytes_per_second", bandwidth}, {"gigaflops", rate}});
 
-    if (report.device_table.empty()) {
-      report.device_table = absl::StrFormat(
-          "%s; %s\nMedians of %d interleaved rounds, in ms\n%-14s %8s %8s %10s %8s %13s %10s %7s\n",
-          device_.info().name, device_.info().driver, state.iterations(), "workload", "fused", "hand",
-          "fused/hand", "unfused", "unfused/fused", "dispatches", "buffers");
-    }
-    absl::StrAppendFormat(&report.device_table, "%-14s %8.2f %s %8.2f %13.2f %5d of %d %7d\n", workload.name,
-                          fused, by_hand, unfused, unfused / fused, dispatches, workload.max_dispatches,
-                          buffers);
+    // Of the two ceilings, the one that it comes nearer to.
+    const double of_bandwidth = bandwidth / report.json["ceilings"]["gigabytes_per_second"].get<double>();
+    const double of_rate = rate / report.json["ceilings"]["gigaflops"].get<double>();
+    const bool computes = of_rate > of_bandwidth;
+    absl::StrAppendFormat(&report.device_table, "%-14s %6.0f %7.2f %s %8.2f %7.1f %-7s %4.0f%% %4d of %-3d %7d %9.1f %8.1f\n", workload.name, cold_ms_, fused,
+                          by_hand, unfused, computes ? rate : bandwidth, computes ? "GFLOP/s" : "GB/s", 100 * std::max(of_rate, of_bandwidth), dispatches,
+                          workload.max_dispatches, unfused_dispatches_, 0x1p-20 * static_cast<double>(bytes), 0x1p-20 * static_cast<double>(after_.peak_bytes));
 
-    // The GPU schedules may split more reductions.
-    if (detail::Access::runtime(device_).limits().cpu && dispatches > workload.max_dispatches) {
+    // The GPU schedules, and other sizes, may split more reductions.
+    if (options.scale == 1 && detail::Access::runtime(device_).limits().cpu && dispatches > workload.max_dispatches) {
       report.failures.push_back(workload.name + ": too many dispatches");
     }
-    if (workload.in_place && buffers != 0) report.failures.push_back(workload.name + ": allocates a buffer");
+    if (workload.in_place && after_.buffer_allocations != before_.buffer_allocations) report.failures.push_back(workload.name + ": allocates a buffer");
   }
 
  private:
+  void start_report(const SpeedOptions& options, Report& report) const {
+    const Ceilings ceilings = measure_ceilings(options.open(true));
+    const DeviceInfo& info = device_.info();
+    report.json = {{"device", info.name}, {"driver", info.driver}, {"scale", options.scale},
+                   {"ceilings", {{"gigabytes_per_second", ceilings.gigabytes_per_second}, {"gigaflops", ceilings.gigaflops}}}};
+    report.device_table = absl::StrFormat(
+        "%s; %s; at best %.1f GB/s and %.0f GFLOP/s\nMedians of %d interleaved rounds, in ms\n%-14s %6s %7s %7s %10s %8s %21s %11s %7s %9s %8s\n", info.name, info.driver,
+        ceilings.gigabytes_per_second, ceilings.gigaflops, options.rounds, "workload", "cold", "fused", "hand", "fused/hand", "unfused", "rate, of the best", "dispatches",
+        "unfused", "MiB moved", "peak MiB");
+  }
+
   Device device_;
   Program fused_;
+  Device unfused_device_;
   Program unfused_;
   std::optional<Baseline> baseline_;
-  Timings fused_times_;
-  Timings unfused_times_;
-  Timings baseline_times_;
+  double cold_ms_ = 0;
+  std::uint64_t unfused_dispatches_ = 0;
+  std::vector<double> fused_ms_;
+  std::vector<double> unfused_ms_;
+  std::vector<double> hand_ms_;
   bool baseline_first_ = false;
   Stats before_;  // the latest fused run
   Stats after_;
 };
 
-void print_plan(const Workload& workload, const HostArrays& arrays) {
-  std::vector<Tensor> inputs = upload_inputs(workload, arrays, Device::open({.fusion = true}));
-  std::cout << explain(workload.run(inputs), {.glsl = true}) << '\n';
+void print_details(const Workload& workload, const HostArrays& arrays, const SpeedOptions& options) {
+  const Device device = options.open(true);
+  std::vector<Tensor> inputs = upload_inputs(workload, arrays, device);
+  if (options.explain) std::cout << explain(workload.run(inputs), {.glsl = true}) << '\n';
+  if (!options.profile) return;
+  Program program(workload, arrays, device);
+  program.run();
+  Profiler profiler(device);
+  for (int round = 0; round < options.rounds; ++round) program.run();
+  std::cout << profiler.stop().summary() << '\n';
 }
 
 }  // namespace
 
 void register_device_benchmarks(const SpeedOptions& options, Report& report) {
-  for (const Workload& workload : workloads()) {
-    const auto body = [&workload, options, &report](benchmark::State& state) {
+  for (const Workload& usual : workloads()) {
+    const auto body = [workload = scaled(usual, options.scale), options, &report](benchmark::State& state) {
       report.guard(workload.name, state, [&] {
         const HostArrays inputs = draw_inputs(workload);
-        if (options.explain) print_plan(workload, inputs);
-        Contest contest(workload, inputs, options.driver_math);
+        if (options.explain || options.profile) print_details(workload, inputs, options);
+        Contest contest(workload, inputs, options);
         while (state.KeepRunning()) state.SetIterationTime(contest.run_round());
-        contest.summarize(workload, state, report);
+        contest.summarize(workload, options, state, report);
       });
     };
     // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no std::string
-    benchmark::RegisterBenchmark(("device/" + workload.name).c_str(), body)
+    benchmark::RegisterBenchmark(("device/" + usual.name).c_str(), body)
         ->Iterations(options.rounds)
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);

@@ -2,11 +2,12 @@
 
 #include <chrono>
 #include <optional>
+#include <thread>
 
 #include "absl/strings/str_format.h"
 #include "bench/heap_counter.hpp"
 #include "bench/process.hpp"
-#include "bench/workloads.hpp"
+#include "bench/program.hpp"
 
 namespace vkfuse::bench {
 namespace {
@@ -108,6 +109,53 @@ void measure_sequence(benchmark::State& state, Report& report) {
                         recording.count() / kTimedRounds, replaying.count() / kTimedRounds, ratio, kMaxRatio);
 }
 
+/// The host's time for a step of a growing sequence, whose kernels are all cached, against the same step again.
+void measure_plan_miss(benchmark::State& state, Report& report) {
+  constexpr std::int64_t kLongest = 512;
+  const Device device = Device::open({.fusion = true});
+  const Tensor cache = random::normal({8, kLongest, 32}, {.device = device});
+  const Tensor query = random::normal({8, 1, 32}, {.device = device});
+  const auto step = [&](std::int64_t length) {
+    device.synchronize();
+    return milliseconds([&] {
+      const auto attend = [&] {
+        const Tensor seen = slice(cache, {{}, {0, length}});
+        return nn::layer_norm(query + matmul(nn::softmax(matmul(query, matrix_transpose(seen))), seen));
+      };
+      const Tensor result = attend();
+      eval({result});
+    });
+  };
+  std::vector<double> misses;
+  std::vector<double> hits;
+  for (std::int64_t length = 2; state.KeepRunning(); ++length) {
+    const std::uint64_t compiles = device.stats().compiles;
+    const double miss = step(length);
+    if (device.stats().compiles != compiles) continue;
+    misses.push_back(miss);
+    hits.push_back(step(length));
+  }
+  const double ratio = state.counters["miss_to_hit"] = median(misses) / median(hits);
+  absl::StrAppendFormat(&report.host_table, "A plan miss with cached kernels: %.0f us, against %.1f us for a hit: %.1f times\n", 1e3 * median(misses), 1e3 * median(hits), ratio);
+}
+
+/// The throughput of recording from two threads, against that of one.
+void measure_threads(benchmark::State& state, Report& report) {
+  const Workload& workload = find_workload("tiny_chain");
+  const Device device = Device::open({.name = "null", .fusion = true});
+  const auto work = [&] {
+    std::vector<Tensor> inputs = zero_inputs(workload, device);
+    for (int round = 0; round < 4000; ++round) eval(workload.run(inputs));
+  };
+  std::vector<double> speedups;
+  while (state.KeepRunning()) {
+    const double one = milliseconds([&] { const std::jthread only(work); });
+    speedups.push_back(2 * one / milliseconds([&] { const std::array both = {std::jthread(work), std::jthread(work)}; }));
+  }
+  absl::StrAppendFormat(&report.host_table, "Two threads record %.2f times as much as one\n", median(speedups));
+  state.counters["speedup"] = median(speedups);
+}
+
 }  // namespace
 
 void register_host_benchmarks(Report& report) {
@@ -119,9 +167,12 @@ void register_host_benchmarks(Report& report) {
     // NOLINTNEXTLINE(readability-redundant-string-cstr): Google Benchmark 1.7 takes no std::string
     benchmark::RegisterBenchmark(("host/" + name).c_str(), body)->Iterations(kTimedRounds);
   }
-  benchmark::RegisterBenchmark("host/sequence", [&report](benchmark::State& state) {
-    report.guard("sequence", state, [&] { measure_sequence(state, report); });
-  })->Iterations(kTimedRounds);
+  const auto add = [&](const char* name, void (*measure_it)(benchmark::State&, Report&), int rounds) {
+    benchmark::RegisterBenchmark(name, [=, &report](benchmark::State& state) { report.guard(name, state, [&] { measure_it(state, report); }); })->Iterations(rounds);
+  };
+  add("host/sequence", measure_sequence, kTimedRounds);
+  add("host/plan_miss", measure_plan_miss, 500);
+  add("host/threads", measure_threads, 21);
 }
 
 void repeat_on_null_device(const std::string& workload, int rounds) {

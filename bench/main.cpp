@@ -1,3 +1,4 @@
+#include <fstream>
 #include <iostream>
 #include <stdexcept>
 #include <string>
@@ -5,6 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "bench/device_speed.hpp"
 #include "bench/host_overhead.hpp"
+#include "bench/serve.hpp"
 #include "bench/warm_start.hpp"
 
 namespace vkfuse::bench {
@@ -15,6 +17,10 @@ constexpr int kLeastRounds = 20;
 void print_usage() {
   std::cout << "vkfuse_bench [OPTION...]\n"
                "  --rounds=N      time each variant N times, at least 20 (default 31)\n"
+               "  --scale=X       make each workload's leading size X times as large\n"
+               "  --device=NAME   as VKFUSE_DEVICE\n"
+               "  --json=FILE     write every round's time, and the counts\n"
+               "  --profile       print each workload's time by kernel\n"
                "  --explain       print each workload's plan and GLSL\n"
                "  --driver_math   the hand-written kernels use GLSL's built-ins, not the math library\n"
                "and the options of Google Benchmark:\n";
@@ -23,7 +29,9 @@ void print_usage() {
 
 struct Arguments {
   SpeedOptions speed;
+  std::string json;
   // For the processes that the benchmarks start.
+  bool serve = false;
   std::string child_repeat;
   std::string child_cache;
 };
@@ -35,6 +43,18 @@ Arguments parse(int argc, char** argv) {
     const std::string value = argument.substr(argument.find('=') + 1);
     if (argument == "--explain") {
       arguments.speed.explain = true;
+    } else if (argument == "--profile") {
+      arguments.speed.profile = true;
+    } else if (argument == "--serve") {
+      arguments.serve = true;
+    } else if (argument.starts_with("--device=")) {
+      arguments.speed.device = value;
+    } else if (argument.starts_with("--json=")) {
+      arguments.json = value;
+    } else if (argument.starts_with("--scale=")) {
+      if (!absl::SimpleAtod(value, &arguments.speed.scale) || !(arguments.speed.scale > 0 && arguments.speed.scale <= 1024)) {
+        throw std::invalid_argument("--scale needs a number above 0 and up to 1024, not '" + value + "'");
+      }
     } else if (argument == "--driver_math") {
       arguments.speed.driver_math = true;
     } else if (argument.starts_with("--rounds=")) {
@@ -52,7 +72,9 @@ Arguments parse(int argc, char** argv) {
   return arguments;
 }
 
-int run_benchmarks(const SpeedOptions& options) {
+int run_benchmarks(const SpeedOptions& options, const std::string& json) {
+  std::ofstream file(json);
+  if (!json.empty() && !file) throw std::runtime_error("cannot write " + json);
   Report report;
   register_device_benchmarks(options, report);
   register_host_benchmarks(report);
@@ -60,6 +82,7 @@ int run_benchmarks(const SpeedOptions& options) {
   if (benchmark::RunSpecifiedBenchmarks() == 0)
     report.failures.emplace_back("no benchmark matches the filter");
   benchmark::Shutdown();
+  if (!json.empty() && !(file << report.json << '\n' << std::flush)) report.failures.push_back("cannot write " + json);
 
   // Not on the standard output, which --benchmark_format may have made JSON.
   for (const std::string& part : {report.device_table, report.host_table, report.cache_line}) {
@@ -72,12 +95,14 @@ int run_benchmarks(const SpeedOptions& options) {
 int run(int argc, char** argv) {
   benchmark::Initialize(&argc, argv, print_usage);
   const Arguments arguments = parse(argc, argv);
-  if (!arguments.child_repeat.empty()) {
+  if (arguments.serve) {
+    serve(arguments.speed);
+  } else if (!arguments.child_repeat.empty()) {
     repeat_on_null_device(arguments.child_repeat, arguments.speed.rounds);
   } else if (!arguments.child_cache.empty()) {
     print_first_result_cost(arguments.child_cache);
   } else {
-    return run_benchmarks(arguments.speed);
+    return run_benchmarks(arguments.speed, arguments.json);
   }
   return 0;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct Report {
   std::string device_table;
   std::string host_table;
   std::string cache_line;
+  nlohmann::json json = nlohmann::json::object();  ///< What --json writes, and bench/compare.py reads.
   /// Wrong results and broken counts. A time never fails a run: it depends on what else the machine does.
   std::vector<std::string> failures;
 

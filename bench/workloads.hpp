@@ -1,7 +1,6 @@
 #pragma once
 
-// The benchmark's programs, written from primitive operations as a user would write them. The tests include
-// this file too. To add one, write a function and a row of `workloads()`.
+// The benchmark's programs with their inputs. The tests include this file too.
 
 #include <algorithm>
 #include <cmath>
@@ -14,99 +13,9 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/container/inlined_vector.h"
-#include "vkfuse/vkfuse.hpp"
+#include "bench/programs.hpp"
 
 namespace vkfuse::bench {
-
-/// Inline, so that the harness adds no heap allocation to those it counts.
-using Results = absl::InlinedVector<Tensor, 4>;
-
-namespace programs {
-
-inline Results add(std::span<Tensor> in) { return {in[0] + in[1]}; }
-
-inline Results gelu(std::span<Tensor> in) {
-  const Tensor& x = in[0];
-  return {0.5 * x * (1 + tanh(0.7978845608 * (x + 0.044715 * x * x * x)))};
-}
-
-/// The tenth step of training.
-inline Results adam(std::span<Tensor> in) {
-  Tensor& p = in[0];
-  Tensor& m = in[1];
-  Tensor& v = in[2];
-  const Tensor& g = in[3];
-  m = 0.9 * m + 0.1 * g;
-  v = 0.999 * v + 0.001 * g * g;
-  p -= 0.001 * (m / (1 - std::pow(0.9, 10))) / (sqrt(v / (1 - std::pow(0.999, 10))) + 1e-8);
-  return {p, m, v};
-}
-
-/// Abramowitz and Stegun's formula 26.2.17.
-inline Tensor normal_cdf(const Tensor& d) {
-  const Tensor k = 1 / (1 + 0.2316419 * abs(d));
-  const Tensor series =
-      k * (0.31938153 + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429))));
-  const Tensor tail = 0.3989422804 * exp(-0.5 * d * d) * series;
-  return where(d > 0, 1 - tail, tail);
-}
-
-inline Results black_scholes(std::span<Tensor> in) {
-  constexpr double kRate = 0.02;
-  constexpr double kVolatility = 0.3;
-  const Tensor& price = in[0];
-  const Tensor& strike = in[1];
-  const Tensor& years = in[2];
-  const Tensor spread = kVolatility * sqrt(years);
-  const Tensor d1 = (log(price / strike) + (kRate + 0.5 * kVolatility * kVolatility) * years) / spread;
-  const Tensor n1 = normal_cdf(d1);
-  const Tensor n2 = normal_cdf(d1 - spread);
-  const Tensor discounted = strike * exp(-kRate * years);
-  return {price * n1 - discounted * n2, discounted * (1 - n2) - price * (1 - n1)};
-}
-
-inline Results transpose_add(std::span<Tensor> in) { return {in[0] + matrix_transpose(in[1])}; }
-
-inline Results stencil(std::span<Tensor> in) {
-  const Tensor padded = pad(in[0], 1);
-  const Slice before{0, -2};
-  const Slice middle{1, -1};
-  const Slice after{.start = 2};
-  return {slice(padded, {before, middle}) + slice(padded, {after, middle}) + slice(padded, {middle, before}) +
-          slice(padded, {middle, after}) - 4 * slice(padded, {middle, middle})};
-}
-
-inline Results sum(std::span<Tensor> in) { return {vkfuse::sum(in[0])}; }
-
-inline Results column_stats(std::span<Tensor> in) { return {mean(in[0], {0}), var(in[0], {0})}; }
-
-inline Results softmax(std::span<Tensor> in) {
-  const Tensor e = exp(in[0] - max(in[0], {-1}, {.keepdims = true}));
-  return {e / vkfuse::sum(e, {-1}, {.keepdims = true})};
-}
-
-inline Results layer_norm(std::span<Tensor> in) {
-  const Tensor centered = in[0] - mean(in[0], {-1}, {.keepdims = true});
-  const Tensor variance = mean(centered * centered, {-1}, {.keepdims = true});
-  return {centered / sqrt(variance + 1e-5) * in[1] + in[2]};
-}
-
-/// Also serves `matvec`.
-inline Results matmul(std::span<Tensor> in) { return {vkfuse::matmul(in[0], in[1])}; }
-
-inline Results linear_gelu(std::span<Tensor> in) {
-  Tensor linear = vkfuse::matmul(in[0], in[1]) + in[2];
-  return gelu({&linear, 1});
-}
-
-inline Results tiny_chain(std::span<Tensor> in) {
-  Tensor x = in[0];
-  for (int step = 0; step < 50; ++step) x = tanh(x * in[1]);
-  return {x};
-}
-
-}  // namespace programs
 
 /// Uniform random float32 values.
 struct Input {
@@ -128,6 +37,39 @@ struct Workload {
   std::uint64_t max_dispatches = 1;  ///< Under the CPU schedules.
   bool in_place = false;             ///< Must allocate no buffer.
 };
+
+/// The weights of transformer layers, in the order that the programs take them.
+inline void add_layers(std::vector<Input>& inputs, int layers, std::int64_t width) {
+  const auto add = [&](const Shape& weight, float low, float high) {
+    inputs.push_back({weight, low, high});
+    inputs.push_back({{weight[weight.size() - 1]}, -0.1F, 0.1F});
+  };
+  for (int layer = 0; layer < layers; ++layer) {
+    add({width, 3 * width}, -0.1F, 0.1F);
+    add({width, width}, -0.1F, 0.1F);
+    add({width}, 0.5F, 1.5F);
+    add({width, 4 * width}, -0.1F, 0.1F);
+    add({4 * width, width}, -0.05F, 0.05F);
+    add({width}, 0.5F, 1.5F);
+  }
+}
+
+inline std::vector<Input> encoder_inputs() {
+  std::vector<Input> inputs = {{{128, 384}}};
+  add_layers(inputs, 6, 384);
+  return inputs;
+}
+
+/// Eight sequences of 64 tokens from 96, and a width of 128.
+inline std::vector<Input> training_inputs() {
+  std::vector<Input> parameters = {{{96, 128}}, {{64, 128}}, {{128, 96}, -0.1F, 0.1F}};
+  add_layers(parameters, 2, 128);
+  std::vector<Input> inputs = {{{8, 64}, 0, 95.5F}, {{8, 64}, 0, 95.5F}};
+  inputs.insert(inputs.end(), parameters.begin(), parameters.end());
+  for (const Input& parameter : parameters) inputs.push_back({parameter.shape, 0, 0});
+  for (const Input& parameter : parameters) inputs.push_back({parameter.shape, 0.01F, 0.02F});
+  return inputs;
+}
 
 inline const std::vector<Workload>& workloads() {
   static const std::vector<Workload> kWorkloads = [] {
@@ -151,6 +93,8 @@ inline const std::vector<Workload>& workloads() {
         {"matvec", programs::matmul, {{{4096, 4096}}, {Shape{4096}}}},
         {"linear_gelu", programs::linear_gelu, {{{128, 768}}, {{768, 3072}, -0.1F, 0.1F}, {Shape{3072}}}},
         {"tiny_chain", programs::tiny_chain, {{tiny}, {tiny, 0.5F, 1.5F}}, 2},
+        {"encoder", programs::encoder, encoder_inputs(), 60},
+        {"train_step", programs::train_step, training_inputs(), 200},
     };
   }();
   return kWorkloads;
@@ -161,6 +105,17 @@ inline const Workload& find_workload(std::string_view name) {
   if (found == workloads().end())
     throw std::invalid_argument("there is no workload named " + std::string(name));
   return *found;
+}
+
+/// With the first axis of its first input, and every other of that length, `scale` times as long.
+inline Workload scaled(Workload workload, double scale) {
+  const std::int64_t length = workload.inputs[0].shape[0];
+  for (Input& input : workload.inputs) {
+    for (std::size_t axis = 0; axis < input.shape.size(); ++axis) {
+ if (input.shape[axis] == length) input.shape[axis] = std::max<std::int64_t>(std::llround(scale * static_cast<double>(length)), 1);
+}
+  }
+  return workload;
 }
 
 /// Tensors' elements on the host.

@@ -5,6 +5,7 @@
 
 #include "ops/apply.hpp"
 #include "ops/views.hpp"
+#include "runtime/observer.hpp"
 
 namespace vkfuse {
 
@@ -72,6 +73,7 @@ Tensor to_device(const Tensor& x, const Device& device) {
   const Value& value = Access::value("to_device", x);
   Runtime& runtime = Access::runtime(device);
   if (value.runtime == &runtime) return snapshot("to_device", x);
+  check_unobserved("to_device", value);
   // Before the host allocates: a broadcast may be far larger than any memory.
   check_fits("to_device", *value.runtime, value);
   check_fits("to_device", runtime, value);

@@ -9,6 +9,7 @@
 #include "ops/parts.hpp"
 #include "ops/reduction.hpp"
 #include "ops/views.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vkfuse {
 

@@ -112,7 +112,8 @@ SharedFaults no_faults() {
 }
 
 SharedFaults faults_of(const char* name, const Value& value) {
-  return value.viewed != nullptr ? value.viewed->begin_read(name) : value.faults;
+  if (value.viewed != nullptr) return value.viewed->begin_read(name);
+  return value.faults == no_faults() ? nullptr : value.faults;
 }
 
 SharedFaults faults_of_source(std::size_t source) { return std::make_shared<const Faults>(Faults{{}, {source}}); }

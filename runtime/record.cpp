@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "runtime/custom_call.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/process.hpp"
 #include "runtime/runtime.hpp"
 
@@ -74,11 +75,14 @@ inline void check_type(const char* name, const Runtime& runtime, DType dtype) {
   if (!runtime.limits().has(dtype)) fail_type(name, runtime, dtype);
 }
 
-[[gnu::noinline]] void inherit_faults(const char* name, const Tensor& result, std::span<const Argument> arguments) {
-  SharedFaults& faults = Access::unshared_value(result).faults;
-  for (const Argument& argument : arguments) {
-    if (argument.value != nullptr) faults = merge(faults, faults_of(name, *argument.value));
+// The slow way, for operands that carry checks, follow a buffer or are observed.
+[[gnu::noinline]] void pass_on(const Sighting& sighting) {
+  SharedFaults faults;
+  for (const Argument& argument : sighting.arguments) {
+    if (argument.value != nullptr) faults = merge(faults, faults_of(sighting.name, *argument.value));
   }
+  for (const Tensor& result : sighting.results) Access::unshared_value(result).faults = faults;
+  tell_observers(sighting);
 }
 
 }  // namespace
@@ -293,7 +297,7 @@ WideIntermediates::~WideIntermediates() { --wide_scopes; }
   }
   Tensor result = type.size == 0 ? stream.adopt(type, nullptr) : Access::adopt(stream.record(op, type, arguments, attributes));
   // A witness is itself part of a check, and a chain of those would grow without end.
-  if (checked && op != Op::Witness) inherit_faults(name, result, arguments);
+  if (checked && op != Op::Witness) pass_on({name, op, arguments, attributes, {&result, 1}});
   return result;
 }
 
@@ -341,7 +345,7 @@ std::vector<Tensor> record(const char* name, Runtime& runtime, const CustomCall&
     value->home->materialize(*value);
   }
   std::vector<Tensor> results = stream.record(call);
-  for (const Tensor& result : results) inherit_faults(name, result, arguments);
+  pass_on({name, call.op, arguments, call.attributes, results});
   return results;
 }
 

@@ -5,6 +5,7 @@
 #include "absl/container/inlined_vector.h"
 #include "runtime/buffer.hpp"
 #include "runtime/buffer_state.hpp"
+#include "runtime/observer.hpp"
 #include "runtime/process.hpp"
 
 namespace vkfuse::detail {
@@ -117,6 +118,7 @@ void Recording::keep_results(const char* name, Stream& stream, std::vector<Tenso
       fail(ErrorCode::InvalidArgument, name, ": a result is on another device than the one recorded for, '",
            runtime_->backend().info().name, "'; give that device in the options");
     }
+    check_unobserved(name, value);
     result = stream.is_number(value) ? copy_of(name, value) : snapshot(name, result);
   }
   // A check's flag is computed again by each replay, as one more result.

@@ -70,8 +70,9 @@ void Stream::recycle(Value& value) noexcept {
   }
   std::shared_ptr<Runtime> last;  // outlives the lock, which is part of what it may destroy
   if (value.faults != nullptr) [[unlikely]] {
-    value.faults.reset();  // before the lock: both may hold tensors
+    value.faults.reset();  // before the lock: they may hold tensors
     value.viewed.reset();
+    value.marks.reset();
   }
   const std::scoped_lock lock(mutex_);
   if (value.pending.load(std::memory_order_relaxed)) {

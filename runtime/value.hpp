@@ -16,6 +16,7 @@
 namespace vkfuse::detail {
 
 class Stream;
+struct Marks;
 struct Storage;
 
 /// What is known of a value before it is computed.
@@ -39,6 +40,7 @@ struct Value : ValueType {
   Layout layout;
   SharedFaults faults;  ///< Null for most. Set before any other thread can see the value.
   std::shared_ptr<BufferState> viewed;  ///< The buffer that it follows, if any. Then `faults` is not null.
+  std::shared_ptr<Marks> marks;         ///< Its observers, if any. Likewise.
 
   Value* next_free = nullptr;
 };
@@ -55,6 +57,12 @@ struct Access {
   }
   /// Of a tensor that has just been made.
   static Value& unshared_value(const Tensor& tensor) noexcept { return *tensor.value_; }
+  /// One more handle.
+  static Tensor share(const Value& value) noexcept {
+    auto& shared = const_cast<Value&>(value);  // NOLINT(cppcoreguidelines-pro-type-const-cast): only its count
+    shared.handles.fetch_add(1, std::memory_order_relaxed);
+    return Tensor(&shared);
+  }
   static Tensor adopt(Value* value) noexcept { return Tensor(value); }
 
   static Runtime& runtime(const Device& device) noexcept { return *device.runtime_; }

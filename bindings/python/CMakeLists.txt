@@ -2,6 +2,10 @@
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 nanobind_add_module(vkfuse_python NB_SUPPRESS_WARNINGS NB_DOMAIN vkfuse ${sources})
 target_link_libraries(vkfuse_python PRIVATE vkfuse_internals)
+if(VKFUSE_BUILD_DISTRIBUTED)
+  target_link_libraries(vkfuse_python PRIVATE vkfuse_distributed_objects)
+  target_compile_definitions(vkfuse_python PRIVATE VKFUSE_DISTRIBUTED)
+endif()
 set(package "${PROJECT_BINARY_DIR}/python/vkfuse")
 set_target_properties(vkfuse_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}"
   INSTALL_RPATH_USE_LINK_PATH ON)

@@ -170,6 +170,7 @@ typedef struct vkfuse_device_options {
   int32_t emulate;
   int32_t fusion;  ///< `VKFUSE_ON` or `VKFUSE_OFF`.
   int32_t verify;  ///< Likewise.
+  int32_t autotune;  ///< Likewise.
 } vkfuse_device_options;
 
 enum {

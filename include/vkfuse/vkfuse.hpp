@@ -2,6 +2,7 @@
 
 // The whole C++ interface.
 
+#include "vkfuse/autodiff.hpp"        // IWYU pragma: export
 #include "vkfuse/axes.hpp"            // IWYU pragma: export
 #include "vkfuse/buffer.hpp"          // IWYU pragma: export
 #include "vkfuse/chunked.hpp"         // IWYU pragma: export
@@ -37,4 +38,5 @@
 #include "vkfuse/statistics.hpp"      // IWYU pragma: export
 #include "vkfuse/stream.hpp"          // IWYU pragma: export
 #include "vkfuse/tensor.hpp"          // IWYU pragma: export
+#include "vkfuse/training.hpp"        // IWYU pragma: export
 #include "vkfuse/wait.hpp"            // IWYU pragma: export

@@ -65,6 +65,13 @@ bool parse(nb::handle object, Integers& integers) noexcept {
   return true;
 }
 
+TensorFunction tensor_function(nb::object callable) {
+  return [held = hold(std::move(callable))](std::span<const Tensor> arguments) {
+    const Callback callback;
+    return nb::cast<Tensors>(nb::handle(held.get())(Tensors(arguments.begin(), arguments.end())));
+  };
+}
+
 nb::tuple to_tuple(const Shape& shape) {
   auto tuple = nb::steal<nb::tuple>(PyTuple_New(std::ssize(shape)));
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {

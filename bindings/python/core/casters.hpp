@@ -47,6 +47,8 @@ using Tensors = std::vector<Tensor>;
 inline Axes axes_of(OptionalAxes axes) { return axes ? Axes(axes->values) : Axes::all(); }
 inline Device device_or_default(OptionalDevice device) { return device ? *device : default_device(); }
 nb::tuple to_tuple(const Shape& shape);
+/// Calls a Python function from a list of tensors to a list of tensors.
+TensorFunction tensor_function(nb::object callable);
 
 // Each binds one part of the module.
 void bind_devices(nb::module_& module);
@@ -54,6 +56,8 @@ void bind_tensor(nb::module_& module);
 void bind_exchange(nb::module_& module);
 void bind_operations(nb::module_& module);
 void bind_programs(nb::module_& module);
+void bind_chunked(nb::module_& module);
+void bind_training(nb::module_& module);
 
 }  // namespace vkfuse::python
 

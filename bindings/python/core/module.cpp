@@ -71,18 +71,18 @@ Emulate emulate_named(const std::string& name) {
 void bind_devices(nb::module_& module) {
   bind_types(module);
   const auto open = [](Device* self, std::optional<std::string> name, std::optional<bool> fusion, std::optional<std::uint64_t> budget,
-                       std::optional<std::filesystem::path> cache, const std::optional<std::string>& emulate, std::optional<bool> verify) {
-    if (!name && !fusion && !budget && !cache && !emulate && !verify) {
+                       std::optional<std::filesystem::path> cache, const std::optional<std::string>& emulate, std::optional<bool> verify, std::optional<bool> autotune) {
+    if (!name && !fusion && !budget && !cache && !emulate && !verify && !autotune) {
       new (self) Device(default_device());
       return;
     }
-    DeviceOptions options{.name = std::move(name), .fusion = fusion, .memory_budget = budget, .cache_dir = std::move(cache), .verify = verify};
+    DeviceOptions options{.name = std::move(name), .fusion = fusion, .memory_budget = budget, .cache_dir = std::move(cache), .verify = verify, .autotune = autotune};
     if (emulate) options.emulate = emulate_named(*emulate);
     new (self) Device(Device::open(options));
   };
   nb::class_<Device>(module, "Device", "Without arguments, the default device. With any, one of its own: see docs/devices.md.")
       .def("__init__", open, "name"_a = nb::none(), nb::kw_only(), "fusion"_a = nb::none(), "memory_budget"_a = nb::none(),
-           "cache_dir"_a = nb::none(), "emulate"_a = nb::none(), "verify"_a = nb::none())
+           "cache_dir"_a = nb::none(), "emulate"_a = nb::none(), "verify"_a = nb::none(), "autotune"_a = nb::none())
       .def_prop_ro("name", [](const Device& device) { return device.info().name; })
       .def_prop_ro("driver", [](const Device& device) { return device.info().driver; })
       .def("supports", &Device::supports, "dtype"_a, "Whether it has a type. Only the 64-bit ones may be missing.")
@@ -111,4 +111,6 @@ NB_MODULE(_core, module) {
   bind_exchange(module);
   bind_operations(module);
   bind_programs(module);
+  bind_chunked(module);
+  bind_training(module);
 }

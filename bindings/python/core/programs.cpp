@@ -1,5 +1,5 @@
-// What runs whole programs or calls back into Python: evaluation, sequences, custom code, the chunked runner,
-// files and the testing kit.
+// What runs whole programs or calls back into Python: evaluation, sequences, custom code, files,
+// the profiler and the testing kit.
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
@@ -17,14 +17,6 @@ namespace {
 using Path = const std::filesystem::path&;
 using Operands = const std::vector<Operand>&;
 
-/// Calls a Python function that returns a list of tensors.
-Sequence::Function tensor_function(nb::object callable) {
-  return [held = hold(std::move(callable))](std::span<const Tensor> arguments) {
-    const Callback callback;
-    return nb::cast<Tensors>(nb::handle(held.get())(Tensors(arguments.begin(), arguments.end())));
-  };
-}
-
 std::vector<Parameter> parameters_of(const nb::tuple& examples) {
   std::vector<Parameter> parameters;
   for (const nb::handle example : examples) {
@@ -36,7 +28,15 @@ std::vector<Parameter> parameters_of(const nb::tuple& examples) {
 void bind_evaluation(nb::module_& m) {
   define(m, "eval", [](const Tensors& tensors) { eval(tensors); });
   define(m, "warm_up", [](const Tensors& tensors) { warm_up(tensors); });
-  define(m, "explain", [](const Tensors& tensors, bool glsl, bool spirv, bool stages) { return explain(tensors, {glsl, spirv, stages}); });
+  define(m, "explain", [](const Tensors& tensors, bool glsl, bool spirv, bool stages, bool graphviz) { return explain(tensors, {glsl, spirv, stages, graphviz}); });
+  nb::class_<Profiler>(m, "Profiler")
+      .def("__init__", [](Profiler* self, OptionalDevice device) { interruptibly([&] { new (self) Profiler(device_or_default(device)); }); })
+      .def("stop", [](Profiler& self) {
+        const Profile profile = interruptibly([&] { return self.stop(); });
+        std::vector<std::tuple<int, std::string, double, double, int, std::int64_t>> events;
+        for (const ProfileEvent& e : profile.events) events.emplace_back(static_cast<int>(e.phase), e.label, e.start, e.duration, e.thread, e.bytes_moved);
+        return std::tuple(events, profile.summary(), profile.trace());
+      });
   nb::class_<Sequence> sequence(m, "Sequence");
   sequence.def("__init__", [](Sequence* self, nb::object callable, const nb::tuple& examples, OptionalDevice device) {
     const Sequence::Function function = tensor_function(std::move(callable));
@@ -104,37 +104,6 @@ void bind_custom_code(nb::module_& m) {
   define(function, "apply", [](const CustomFunction& self, Operands arguments) { return self.apply(std::vector<TensorOrScalar>(arguments.begin(), arguments.end())); });
 }
 
-JoinRule join_rule(nb::handle join) {
-  if (nb::isinstance<nb::int_>(join)) return static_cast<Join>(nb::cast<int>(join));
-  return [function = tensor_function(nb::borrow(join))](const Tensor& total, const Tensor& next) { return function(Tensors{total, next})[0]; };
-}
-
-void bind_chunked(nb::module_& m) {
-  const auto numbers = [](const Progress& p) { return std::tuple(p.joined, p.taken, p.total, p.chunks); };
-  nb::class_<ChunkedRunner> runner(m, "ChunkedRunner");
-  runner.def("__init__", [numbers](ChunkedRunner* self, nb::object callable, const nb::list& joins, OptionalDevice device, std::uint64_t budget,
-                                   std::optional<std::int64_t> samples, nb::object report) {
-    std::vector<JoinRule> rules;
-    for (const nb::handle join : joins) rules.push_back(join_rule(join));
-    const auto on_progress = [numbers, held = hold(std::move(report))](const Progress& progress) {
-      const Callback callback;
-      nb::handle(held.get())(numbers(progress));
-    };
-    new (self) ChunkedRunner([function = tensor_function(std::move(callable))](const Chunk& chunk) { return function(chunk.inputs); }, std::move(rules),
-                             {device_or_default(device), budget, samples, on_progress});
-  });
-  runner.def("append", [](ChunkedRunner& self, const nb::tuple& inputs, bool one) {
-    std::vector<HostArray> arrays;
-    for (const nb::handle input : inputs) arrays.push_back(host_array(input));
-    const Call call;
-    one ? self.append_sample(arrays) : self.append(arrays);
-  });
-  define(runner, "finish", &ChunkedRunner::finish);
-  define(runner, "partial", &ChunkedRunner::partial);
-  runner.def("cancel", &ChunkedRunner::cancel);
-  runner.def("progress", [numbers](const ChunkedRunner& self) { return numbers(self.progress()); });
-}
-
 void bind_files(nb::module_& m) {
   m.def("map_npy", map_npy);
   m.def("save", [](Path file, Tensor x) { interruptibly([&] { save(file, x); }); });
@@ -169,7 +138,6 @@ void bind_testing(nb::module_& m) {
 void bind_programs(nb::module_& module) {
   bind_evaluation(module);
   bind_custom_code(module);
-  bind_chunked(module);
   bind_files(module);
   bind_testing(module);
 }

@@ -27,6 +27,18 @@ def _rule(join: Join) -> int | Callable[[list[Tensor]], list[Tensor]]:
     return lambda pair: as_list(join(*pair))
 
 
+def make_job(function: Callable[..., Tensors], joins: Sequence[Join], device: Device | None, budget: int, chunk_samples: int | None, progress: bool | Callable[[Progress], object], bar: ProgressBar) -> object:
+    def report(numbers: tuple[int, int, int, int]) -> None:
+        state = Progress(*numbers)
+        if callable(progress):
+            progress(state)
+        elif progress:
+            bar.update(state.joined, state.total, "samples")
+
+    rules = [_rule(join) for join in joins]
+    return _core.Job(lambda inputs: as_list(function(*inputs)), rules, device, budget, chunk_samples, report)
+
+
 class ChunkedRunner:
     """Streams samples through `function`, which takes one tensor for each input, and joins its results.
 
@@ -36,17 +48,8 @@ class ChunkedRunner:
     """
 
     def __init__(self, function: Callable[..., Tensors], joins: Sequence[Join], /, *, device: Device | None = None, budget: int = 256 << 20, chunk_samples: int | None = None, progress: bool | Callable[[Progress], object] = False) -> None:
-        self._bar = bar = ProgressBar()
-
-        def report(numbers: tuple[int, int, int, int]) -> None:
-            state = Progress(*numbers)
-            if callable(progress):
-                progress(state)
-            elif progress:
-                bar.update(state.joined, state.total, "samples")
-
-        rules = [_rule(join) for join in joins]
-        self._runner = _core.ChunkedRunner(lambda inputs: as_list(function(*inputs)), rules, device, budget, chunk_samples, report)
+        self._bar = ProgressBar()
+        self._runner = _core.ChunkedRunner(make_job(function, joins, device, budget, chunk_samples, progress, self._bar))
 
     def run(self, *inputs: object) -> list[HostArray]:
         """`append` and `finish` in one."""

@@ -42,7 +42,7 @@ class Stats:
     reserved_bytes: int
 
 class Device:
-    def __init__(self, name: str | None = None, *, fusion: bool | None = None, memory_budget: int | None = None, cache_dir: str | PathLike[str] | None = None, emulate: str | None = None, verify: bool | None = None) -> None: ...
+    def __init__(self, name: str | None = None, *, fusion: bool | None = None, memory_budget: int | None = None, cache_dir: str | PathLike[str] | None = None, emulate: str | None = None, verify: bool | None = None, autotune: bool | None = None) -> None: ...
     @property
     def name(self) -> str: ...
     @property
@@ -149,11 +149,21 @@ class Counter:
     def __init__(self, device: Device | None = None) -> None: ...
     def stats(self) -> Stats: ...
 
+class State:
+    @property
+    def steps(self) -> int: ...
+    @property
+    def moments(self) -> dict[str, Tensor]: ...
+
 # The rest is private, and takes what the package's functions pass it.
 
 class Sequence:
     def __init__(self, *arguments: Any) -> None: ...
     replay: Callable[..., list[Tensor]]
+
+class Profiler:
+    def __init__(self, device: Device | None) -> None: ...
+    stop: Callable[[], tuple[list[Any], str, str]]
 
 class CustomKernel:
     def __init__(self, *arguments: Any) -> None: ...
@@ -180,6 +190,16 @@ unique_counts: Callable[..., list[Tensor]]
 unique_inverse: Callable[..., list[Tensor]]
 unique_values: Callable[..., list[Tensor]]
 unstack: Callable[..., list[Tensor]]
+average_gradients: Callable[..., list[Tensor]]
+value_and_gradients: Callable[..., list[Tensor]]
+adamw: Callable[..., tuple[dict[str, Tensor], State]]
+sgd = adamw
+custom_vjp: Callable[..., Callable[..., list[Tensor]]]
+vjp: Callable[..., tuple[list[Tensor], Callable[..., list[Tensor]]]]
+load_checkpoint: Callable[..., tuple[dict[str, Tensor], State, tuple[int, int]]]
+open_device: Callable[[], Device]
+run_chunked: Callable[..., list[HostArray]]
+world: Callable[[], tuple[int, int, int]]
 can_cast: Callable[..., bool]
 compare: Callable[..., tuple[bool, str, int, int, list[int], float, float]]
 compare_with_reference = compare

@@ -19,9 +19,9 @@ def warm_up(*tensors: Tensor) -> None:
     _core.warm_up(tensors)
 
 
-def explain(*tensors: Tensor, glsl: bool = False, spirv: bool = False, stages: bool = False) -> str:
+def explain(*tensors: Tensor, glsl: bool = False, spirv: bool = False, stages: bool = False, graphviz: bool = False) -> str:
     """The plan that `eval` would run: its kernels, and the reason for each cut."""
-    return _core.explain(tensors, glsl, spirv, stages)
+    return _core.explain(tensors, glsl, spirv, stages, graphviz)
 
 
 def _parameter(example: Operand) -> Tensor | DType:

@@ -2,7 +2,7 @@
 
 from vkfuse import _core
 from vkfuse._arguments import Ints, choice
-from vkfuse._core import Tensor
+from vkfuse._core import Generator, Tensor
 
 
 def softmax(x: Tensor, /, axis: int = -1) -> Tensor:
@@ -84,3 +84,11 @@ def attention(query: Tensor, key: Tensor, value: Tensor, /, *, mask: Tensor | No
     return _core.attention(query, key, value, mask, causal, scale)
 
 
+def cross_entropy(logits: Tensor, labels: Tensor, /) -> Tensor:
+    """The mean of `-log_softmax(logits)` at the integer `labels`. The classes lie along the last axis."""
+    return _core.cross_entropy(logits, labels)
+
+
+def dropout(x: Tensor, p: float, /, *, generator: Generator | None = None) -> Tensor:
+    """`x` with each element made zero with probability `p`, and the others divided by `1 - p`."""
+    return _core.dropout(x, p, generator or _core.default_generator())

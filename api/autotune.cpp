@@ -44,7 +44,8 @@ std::vector<Trial> trials(bool cpu) {
 std::vector<double> time(const Trial& trial, std::span<const Device> devices) {
   std::vector<Tensor> inputs;
   random::Generator own;
-  for (const Device& device : devices) inputs.push_back(random::uniform(trial.shape, {.device = device, .generator = &own}));
+  for (const Device& device : devices)
+    inputs.push_back(random::uniform(trial.shape, {.device = device, .generator = &own}));
   eval(inputs);
   std::vector<double> best(devices.size(), inf);
   for (int round = 0; round < kRounds; ++round) {
@@ -52,7 +53,8 @@ std::vector<double> time(const Trial& trial, std::span<const Device> devices) {
       const auto start = std::chrono::steady_clock::now();
       const Tensor result = trial.run(inputs[k]);
       devices[k].synchronize();
-      best[k] = std::min(best[k], std::log(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()));
+      best[k] = std::min(
+          best[k], std::log(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()));
     }
   }
   return best;
@@ -83,7 +85,8 @@ Tuning autotune(OpenVulkan open, vulkan::Options options) {
   options.memory_budget = kNoBudget;  // the trials are over before the user's device exists
   std::unique_ptr<Backend> probe = open(options);
   const DeviceLimits limits = probe->limits();
-  const std::string key = cat(probe->info().name, "\n", probe->info().driver, "\n", static_cast<int>(options.emulate), " ", limits.subgroup_size);
+  const std::string key = cat(probe->info().name, "\n", probe->info().driver, "\n",
+                              static_cast<int>(options.emulate), " ", limits.subgroup_size);
   probe = nullptr;
 
   vulkan::DiskCache cache(options.cache_dir, kVersion);
@@ -92,7 +95,8 @@ Tuning autotune(OpenVulkan open, vulkan::Options options) {
     return {static_cast<int>((*stored)[0]), static_cast<int>((*stored)[1])};
   }
   const Tuning chosen = measure(open, options, limits.cpu);
-  log(LogLevel::Info, cat("autotune: timed the schedules, and chose Row ", chosen.row, " and Contract ", chosen.contract));
+  log(LogLevel::Info,
+      cat("autotune: timed the schedules, and chose Row ", chosen.row, " and Contract ", chosen.contract));
   cache.store(key, {static_cast<std::uint32_t>(chosen.row), static_cast<std::uint32_t>(chosen.contract)});
   return chosen;
 }

@@ -30,7 +30,8 @@ bool is_reserved(const std::string& word) {
 // The text goes between parentheses in a generated kernel, and must not get out of them.
 void check_expression(const std::string& name, const std::string& expression) {
   const auto refuse = [&](const std::string& what) {
-    fail(ErrorCode::InvalidArgument, name, ": the body must be one GLSL expression, but it has ", what, ": ", clean_name(expression));
+    fail(ErrorCode::InvalidArgument, name, ": the body must be one GLSL expression, but it has ", what, ": ",
+         clean_name(expression));
   };
   if (absl::StripAsciiWhitespace(expression).empty()) refuse("nothing");
   if (absl::StrContains(expression, "//") || absl::StrContains(expression, "/*")) refuse("a comment");
@@ -60,12 +61,15 @@ class FunctionDefinition {
       : parameters(std::move(names)), options(std::move(given)), expression_(body) {
     options.name = clean_name(options.name);
     if (parameters.empty() || parameters.size() > kMaxParameters) {
-      fail(ErrorCode::InvalidArgument, options.name, ": a function takes 1 to ", kMaxParameters, " parameters, not ", parameters.size());
+      fail(ErrorCode::InvalidArgument, options.name, ": a function takes 1 to ", kMaxParameters,
+           " parameters, not ", parameters.size());
     }
     for (const std::string& name : parameters) {
-      const bool word = !name.empty() && std::ranges::all_of(name, is_in_word) && !absl::ascii_isdigit(static_cast<unsigned char>(name[0]));
+      const bool word = !name.empty() && std::ranges::all_of(name, is_in_word) &&
+                        !absl::ascii_isdigit(static_cast<unsigned char>(name[0]));
       if (!word || is_reserved(name) || std::ranges::count(parameters, name) > 1) {
-        fail(ErrorCode::InvalidArgument, options.name, ": '", clean_name(name), "' cannot name a parameter: it must be a GLSL identifier, unreserved, and given once");
+        fail(ErrorCode::InvalidArgument, options.name, ": '", clean_name(name),
+             "' cannot name a parameter: it must be a GLSL identifier, unreserved, and given once");
       }
     }
     check_expression(options.name, expression_);
@@ -91,8 +95,9 @@ class FunctionDefinition {
       if (argument == bool_) append(bools, " bool ", name, " = vf_", name, " != 0u;");
     }
     const std::string returned = glsl_type(result, false);
-    return cat(returned, " ", symbol, "(", absl::StrJoin(formals, ", "), ") {", bools, " ", variable_type(result, false),
-               " vf_result = ", returned, result == bool_ ? "(bool((\n" : "(((\n", expression_, "\n))); return vf_result; }");
+    return cat(returned, " ", symbol, "(", absl::StrJoin(formals, ", "), ") {", bools, " ",
+               variable_type(result, false), " vf_result = ", returned,
+               result == bool_ ? "(bool((\n" : "(((\n", expression_, "\n))); return vf_result; }");
   }
 
   // Compiled on its own first, so that an error comes from the call and not from a later drain.
@@ -106,10 +111,13 @@ class FunctionDefinition {
     identify(*program);
 
     const std::size_t first_line = program->glsl.find('\n') + 1;
-    const std::string preamble = cat("#extension ", kInt64Extension, " : require\n", program->glsl.substr(0, first_line));
+    const std::string preamble =
+        cat("#extension ", kInt64Extension, " : require\n", program->glsl.substr(0, first_line));
     const std::vector<std::string> zeros(parameters.size(), cat(glsl_type(argument, false), "(0)"));
-    const std::string rest = cat(program->glsl.substr(first_line), " void main() { ", program->symbol, "(", absl::StrJoin(zeros, ", "), "); }");
-    const Spirv spirv = compile_for(runtime, options.name, cat("#version 450\n", preamble, "#line 1\n", rest), "");
+    const std::string rest = cat(program->glsl.substr(first_line), " void main() { ", program->symbol, "(",
+                                 absl::StrJoin(zeros, ", "), "); }");
+    const Spirv spirv =
+        compile_for(runtime, options.name, cat("#version 450\n", preamble, "#line 1\n", rest), "");
     return {std::move(program), reflect(options.name, spirv::Module(spirv))};
   }
 
@@ -129,7 +137,8 @@ Tensor CustomFunction::apply(std::span<const TensorOrScalar> arguments) const {
   const CustomFunctionOptions& options = definition_->options;
   const char* name = options.name.c_str();
   if (arguments.size() != definition_->parameters.size()) {
-    fail(ErrorCode::InvalidArgument, name, ": it takes ", definition_->parameters.size(), " arguments, not ", arguments.size());
+    fail(ErrorCode::InvalidArgument, name, ": it takes ", definition_->parameters.size(), " arguments, not ",
+         arguments.size());
   }
   Runtime* runtime = nullptr;
   Shape shape;
@@ -141,7 +150,8 @@ Tensor CustomFunction::apply(std::span<const TensorOrScalar> arguments) const {
     shape = broadcast_shapes(name, shape, value->shape);
     dtypes.push_back(value->dtype);
   }
-  if (runtime == nullptr) fail(ErrorCode::InvalidArgument, name, ": all its arguments are scalars; make one a tensor with asarray");
+  if (runtime == nullptr)
+    fail(ErrorCode::InvalidArgument, name, ": all its arguments are scalars; make one a tensor with asarray");
 
   DType dtype = options.argument_dtype ? *options.argument_dtype : promote(name, dtypes);
   for (const TensorOrScalar x : arguments) {
@@ -155,11 +165,13 @@ Tensor CustomFunction::apply(std::span<const TensorOrScalar> arguments) const {
   if (result.size == 0) return fill(name, *runtime, shape, false, result.dtype);
 
   const auto& id = checked.program->id;
-  CustomCall call{.program = checked.program, .op = Op::Function, .attributes = {id[0], id[1]}, .outputs = {result}};
+  CustomCall call{
+      .program = checked.program, .op = Op::Function, .attributes = {id[0], id[1]}, .outputs = {result}};
   std::vector<Tensor> converted;
   for (const TensorOrScalar x : arguments) {
     if (const Tensor* tensor = ScalarAccess::tensor(x)) {
-      call.arguments.push_back({{.value = &Access::value(name, converted.emplace_back(cast(name, *tensor, dtype)))}});
+      call.arguments.push_back(
+          {{.value = &Access::value(name, converted.emplace_back(cast(name, *tensor, dtype)))}});
     } else {
       call.arguments.push_back({encode(name, ScalarAccess::scalar(x), dtype)});
     }

@@ -21,13 +21,17 @@ void close(const detail::Runtime* runtime) {
 }
 
 Device make_device(std::unique_ptr<detail::Backend> backend, const detail::Settings& settings) {
-  return detail::Access::device({new detail::Runtime(std::move(backend), settings.fusion, settings.memory_budget), close});
+  return detail::Access::device(
+      {new detail::Runtime(std::move(backend), settings.fusion, settings.memory_budget), close});
 }
 
 }  // namespace
 
 Device detail::open_vulkan(OpenVulkan open, const Settings& settings) {
-  vulkan::Options options{.name = settings.name, .memory_budget = settings.memory_budget, .cache_dir = settings.cache_dir, .emulate = settings.emulate};
+  vulkan::Options options{.name = settings.name,
+                          .memory_budget = settings.memory_budget,
+                          .cache_dir = settings.cache_dir,
+                          .emulate = settings.emulate};
   if (settings.autotune) options.tuning = autotune(open, options);
   return make_device(settings.verify ? verifying(open(options)) : open(options), settings);
 }
@@ -38,9 +42,12 @@ Device Device::open(const DeviceOptions& options) {
   const detail::Settings settings = detail::resolve(options);
   detail::note_use();
   detail::check_not_forked();
-  if (absl::EqualsIgnoreCase(settings.name, "null")) return make_device(detail::null::open(settings.emulate), settings);
-  if (absl::EqualsIgnoreCase(settings.name, "reference")) return make_device(detail::reference::open(), settings);
-  return detail::open_vulkan([](const detail::vulkan::Options& chosen) { return detail::vulkan::open(chosen); }, settings);
+  if (absl::EqualsIgnoreCase(settings.name, "null"))
+    return make_device(detail::null::open(settings.emulate), settings);
+  if (absl::EqualsIgnoreCase(settings.name, "reference"))
+    return make_device(detail::reference::open(), settings);
+  return detail::open_vulkan(
+      [](const detail::vulkan::Options& chosen) { return detail::vulkan::open(chosen); }, settings);
 }
 
 Device default_device() {

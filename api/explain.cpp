@@ -35,7 +35,8 @@ std::string explain_kernel(const ExecutionPlan& planned, int number) {
 }
 
 std::string quoted(const std::string& text) {
-  return cat("\"", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}, {"\n", "\\n"}}), "\"");
+  return cat("\"", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}, {"\n", "\\n"}}),
+             "\"");
 }
 
 // An edge leads to each kernel from whatever last wrote a buffer that it reads.
@@ -50,9 +51,13 @@ std::string draw(const ExecutionPlan& planned, const Trace& trace) {
     const Kernel& kernel = planned.kernels[number];
     append(text, "  kernel", number, " [label=", quoted(explain_kernel(planned, number)), "];\n");
     for (const Binding& binding : kernel.bindings) {
-      if (!binding.read) continue;
+      const auto updates = [&](const Store& store) {
+        return store.updates() && &kernel.bindings[store.binding] == &binding;
+      };
+      if (!binding.read && std::ranges::none_of(kernel.stores, updates)) continue;
       const std::string from = writer(binding.buffer);
-      append(text, "  ", from, " -> kernel", number, " [label=", quoted(describe_bytes(binding.bytes)), "];\n");
+      append(text, "  ", from, " -> kernel", number, " [label=", quoted(describe_bytes(binding.bytes)),
+             "];\n");
     }
     for (const Binding& binding : kernel.bindings) {
       if (binding.written) writers[binding.buffer] = cat("kernel", number);
@@ -61,8 +66,9 @@ std::string draw(const ExecutionPlan& planned, const Trace& trace) {
   for (const PlannedResult& result : planned.results) {
     const OperationDescription& operation = trace.operations[result.operation];
     const std::string from = writer(result.buffer);
-    append(text, "  result", result.operation, " [shape=ellipse, label=", quoted(cat(operation.dtype, trace.shape(operation))), "];\n  ",
-           from, " -> result", result.operation, ";\n");
+    append(text, "  result", result.operation,
+           " [shape=ellipse, label=", quoted(cat(operation.dtype, trace.shape(operation))), "];\n  ", from,
+           " -> result", result.operation, ";\n");
   }
   return text + "}\n";
 }

@@ -17,8 +17,9 @@ constexpr Word kMagicNumber = 0x07230203;
 void name_entry_point(const std::string& name, Module& module) {
   constexpr Word kCompute = 5;
   constexpr Word kMain = 0x6E69616D;
-  const auto entry = std::ranges::find(module.statements(), kEntryPoint, &Statement::opcode);
-  if (std::ranges::count(module.statements(), kEntryPoint, &Statement::opcode) != 1 || entry->operands[0] != kCompute) {
+  const auto entry = std::ranges::find(module.statements(), OpEntryPoint, &Statement::opcode);
+  if (std::ranges::count(module.statements(), OpEntryPoint, &Statement::opcode) != 1 ||
+      entry->operands[0] != kCompute) {
     fail(ErrorCode::InvalidArgument, name, ": the module must have one entry point, a compute shader");
   }
   std::vector<Word>& x = entry->operands;
@@ -27,15 +28,20 @@ void name_entry_point(const std::string& name, Module& module) {
 }
 
 void check_valid(const std::string& name, const Spirv& words) {
-  const std::string errors = words.empty() || words[0] != kMagicNumber ? "it does not start with the magic number" : spirv_errors(words);
-  if (!errors.empty()) fail(ErrorCode::InvalidArgument, name, ": the SPIR-V is not valid for Vulkan 1.2: ", errors);
+  const std::string errors = words.empty() || words[0] != kMagicNumber
+                                 ? "it does not start with the magic number"
+                                 : spirv_errors(words);
+  if (!errors.empty())
+    fail(ErrorCode::InvalidArgument, name, ": the SPIR-V is not valid for Vulkan 1.2: ", errors);
 }
 
 }  // namespace
 
 std::array<std::int64_t, 3> three_lengths(const std::string& name, const char* what, const Shape& lengths) {
-  if (lengths.size() > 3 || std::ranges::any_of(lengths, [](std::int64_t n) { return n < 1 || n > kMaxElements; })) {
-    fail(ErrorCode::InvalidArgument, name, ": ", what, " must be one to three lengths from 1 to 2^31, not ", lengths);
+  if (lengths.size() > 3 ||
+      std::ranges::any_of(lengths, [](std::int64_t n) { return n < 1 || n > kMaxElements; })) {
+    fail(ErrorCode::InvalidArgument, name, ": ", what, " must be one to three lengths from 1 to 2^31, not ",
+         lengths);
   }
   std::array<std::int64_t, 3> three = {1, 1, 1};
   std::ranges::copy(lengths, three.begin());
@@ -68,23 +74,27 @@ Spirv KernelDefinition::translate(const Runtime& runtime) const {
 void KernelDefinition::specialize(Module& module) const {
   std::map<std::uint32_t, Scalar> values = options_.specialization_constants;
   const Statement& size = module.definition(module.workgroup_size());
-  for (std::size_t axis = 0; size.opcode == kSpecConstantComposite && axis < options_.workgroup_size.size(); ++axis) {
-    if (const auto id = module.decoration(size.operands[2 + axis], kSpecId)) values.emplace(*id, options_.workgroup_size[axis]);
+  for (std::size_t axis = 0; size.opcode == OpSpecConstantComposite && axis < options_.workgroup_size.size();
+       ++axis) {
+    if (const auto id = module.decoration(size.operands[2 + axis], DecorationSpecId))
+      values.emplace(*id, options_.workgroup_size[axis]);
   }
 
   std::map<std::uint32_t, Scalar> unused = values;
   for (auto& [opcode, x] : module.statements()) {
-    if (opcode < kSpecConstantTrue || opcode > kSpecConstant) continue;
-    const std::optional<Word> id = module.decoration(x[1], kSpecId);
+    if (opcode < OpSpecConstantTrue || opcode > OpSpecConstant) continue;
+    const std::optional<Word> id = module.decoration(x[1], DecorationSpecId);
     const std::optional<DType> dtype = module.scalar_type(x[0]);
     if (!id || !dtype || !values.contains(*id)) continue;
     unused.erase(*id);
     const ScalarBits bits = encode_element(name().c_str(), values.at(*id), *dtype);
-    if (opcode != kSpecConstant) opcode = bits != 0 ? kSpecConstantTrue : kSpecConstantFalse;
-    for (std::size_t word = 2; word < x.size(); ++word) x[word] = static_cast<Word>(bits >> (32 * (word - 2)));
+    if (opcode != OpSpecConstant) opcode = bits != 0 ? OpSpecConstantTrue : OpSpecConstantFalse;
+    for (std::size_t word = 2; word < x.size(); ++word)
+      x[word] = static_cast<Word>(bits >> (32 * (word - 2)));
   }
   if (!unused.empty()) {
-    fail(ErrorCode::InvalidArgument, name(), ": it has no specialization constant with constant_id ", unused.begin()->first);
+    fail(ErrorCode::InvalidArgument, name(), ": it has no specialization constant with constant_id ",
+         unused.begin()->first);
   }
 }
 
@@ -101,15 +111,20 @@ CheckedProgram KernelDefinition::compile(const Runtime& runtime) const {
   ShaderInterface interface = reflect(name(), Module(program->spirv));
   const Shape group_shape(interface.group_shape);
   three_lengths(name(), "its workgroup size", group_shape);
-  if (!options_.workgroup_size.empty() && interface.group_shape != three_lengths(name(), "", options_.workgroup_size)) {
-    fail(ErrorCode::InvalidArgument, name(), ": the shader fixes its workgroup size at ", group_shape, ", not ", options_.workgroup_size);
+  if (!options_.workgroup_size.empty() &&
+      interface.group_shape != three_lengths(name(), "", options_.workgroup_size)) {
+    fail(ErrorCode::InvalidArgument, name(), ": the shader fixes its workgroup size at ", group_shape,
+         ", not ", options_.workgroup_size);
   }
 
   program->name = name();
-  program->glsl = cat("// the user's SPIR-V ", to_hex(id_of(std::as_bytes(std::span(program->spirv)))), "\n// Custom: ", name(), "\n");
+  program->glsl = cat("// the user's SPIR-V ", to_hex(id_of(std::as_bytes(std::span(program->spirv)))),
+                      "\n// Custom: ", name(), "\n");
   program->group_size = static_cast<int>(element_count(group_shape));
-  for (const ShaderInterface::Buffer& buffer : interface.buffers) program->buffers.push_back({buffer.written, buffer.stride});
-  for (const ShaderInterface::Constant& constant : interface.push_constants) program->constant_words.push_back(constant.word);
+  for (const ShaderInterface::Buffer& buffer : interface.buffers)
+    program->buffers.push_back({buffer.written, buffer.stride});
+  for (const ShaderInterface::Constant& constant : interface.push_constants)
+    program->constant_words.push_back(constant.word);
   program->block_words = interface.block_words;
   program->kernel_rule = options_.reference;
   identify(*program);

@@ -38,7 +38,8 @@ std::string Profile::summary() const {
   }
   std::string text = absl::StrFormat("%10s %7s  %s\n", "ms", "count", "phase");
   for (std::size_t phase = 0; phase < phases.size(); ++phase) {
-    absl::StrAppendFormat(&text, "%10.3f %7d  %s\n", 1e3 * phases[phase].seconds, phases[phase].count, kPhases[phase]);
+    absl::StrAppendFormat(&text, "%10.3f %7d  %s\n", 1e3 * phases[phase].seconds, phases[phase].count,
+                          kPhases[phase]);
   }
   std::vector<std::pair<std::string, Total>> kernels(by_label.begin(), by_label.end());
   std::ranges::stable_sort(kernels, {}, [](const auto& kernel) { return -kernel.second.seconds; });
@@ -46,7 +47,8 @@ std::string Profile::summary() const {
   constexpr double kInstant = 1e-12;
   for (const auto& [label, total] : kernels) {
     absl::StrAppendFormat(&text, "%10.3f %7d %5.1f%% %8.1f  %s\n", 1e3 * total.seconds, total.count,
-                          100 * total.seconds / std::max(phases.back().seconds, kInstant), 1e-9 * total.bytes / std::max(total.seconds, kInstant), label);
+                          100 * total.seconds / std::max(phases.back().seconds, kInstant),
+                          1e-9 * total.bytes / std::max(total.seconds, kInstant), label);
   }
   return text;
 }
@@ -57,12 +59,19 @@ std::string Profile::trace() const {
   int threads = 0;
   for (const ProfileEvent& event : events) {
     threads = std::max(threads, event.thread);
-    list.push_back({{"ph", "X"}, {"pid", 1}, {"tid", event.thread}, {"cat", name_of(event.phase)}, {"name", event.label},
-                    {"ts", 1e6 * event.start}, {"dur", 1e6 * event.duration}, {"args", {{"bytes_moved", event.bytes_moved}}}});
+    list.push_back({{"ph", "X"},
+                    {"pid", 1},
+                    {"tid", event.thread},
+                    {"cat", name_of(event.phase)},
+                    {"name", event.label},
+                    {"ts", 1e6 * event.start},
+                    {"dur", 1e6 * event.duration},
+                    {"args", {{"bytes_moved", event.bytes_moved}}}});
   }
   for (int thread = 0; thread <= threads; ++thread) {
     const std::string name = thread == 0 ? "device" : detail::cat("thread ", thread);
-    list.push_back({{"ph", "M"}, {"pid", 1}, {"tid", thread}, {"name", "thread_name"}, {"args", {{"name", name}}}});
+    list.push_back(
+        {{"ph", "M"}, {"pid", 1}, {"tid", thread}, {"name", "thread_name"}, {"args", {{"name", name}}}});
   }
   return json{{"traceEvents", list}}.dump(-1, ' ', false, json::error_handler_t::replace);
 }

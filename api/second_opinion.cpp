@@ -24,11 +24,13 @@ bool is_exact(Op op, const Step& step) {
   if (op == Op::Function || op == Op::Launch) return false;
   const OpClass kind = info(op).op_class;
   return step.operands.empty() || !is_real(step.operands[0].dtype) || op == Op::Copy || op == Op::Bitcast ||
-         kind == OpClass::View || kind == OpClass::Join || kind == OpClass::Gather || kind == OpClass::Update || kind == OpClass::Custom;
+         kind == OpClass::View || kind == OpClass::Join || kind == OpClass::Gather ||
+         kind == OpClass::Update || kind == OpClass::Custom;
 }
 
 bool accumulates(Op op) {
-  return op == Op::Sum || op == Op::Prod || op == Op::Scan || op == Op::SegmentScan || info(op).op_class == OpClass::Contraction;
+  return op == Op::Sum || op == Op::Prod || op == Op::Scan || op == Op::SegmentScan ||
+         info(op).op_class == OpClass::Contraction;
 }
 
 Array dense_in(Bytes& bytes, const Array& like) {
@@ -47,7 +49,8 @@ std::vector<Array> results_of(Op op, const Step& step) {
 }
 
 // The reference's result after `change` to each float operand from `first` to `last`.
-Bytes evaluate_changed(Op op, const Step& step, double (*change)(double, DType), std::size_t first = 0, std::size_t last = kMaxOperands) {
+Bytes evaluate_changed(Op op, const Step& step, double (*change)(double, DType), std::size_t first = 0,
+                       std::size_t last = kMaxOperands) {
   std::deque<Bytes> memory;
   std::vector<Array> operands(step.operands.begin(), step.operands.end());
   for (std::size_t k = first; k <= last && k < operands.size(); ++k) {
@@ -55,7 +58,8 @@ Bytes evaluate_changed(Op op, const Step& step, double (*change)(double, DType),
     Cursor in(operands[k]);
     operands[k] = dense_in(memory.emplace_back(), operands[k]);
     Cursor out(operands[k]);
-    for (std::int64_t left = element_count(operands[k].shape); left > 0; --left) out.write(change(in.read<double>(), operands[k].dtype));
+    for (std::int64_t left = element_count(operands[k].shape); left > 0; --left)
+      out.write(change(in.read<double>(), operands[k].dtype));
   }
   Bytes result;
   reference::evaluate(op, {operands, step.attributes, dense_in(result, step.result), step.program});
@@ -65,7 +69,8 @@ Bytes evaluate_changed(Op op, const Step& step, double (*change)(double, DType),
 double element(const Array& dense, std::int64_t index) {
   Cursor cursor({dense.dtype, {}, {.offset = index}, dense.data});
   double value = 0;
-  reference::with_number(dense.dtype, [&]<class Number>(Number) { value = static_cast<double>(cursor.read<Number>()); });
+  reference::with_number(dense.dtype,
+                         [&]<class Number>(Number) { value = static_cast<double>(cursor.read<Number>()); });
   return value;
 }
 
@@ -81,7 +86,8 @@ std::string first_difference(const Array& actual, const Array& expected, auto al
     const double a = element(actual, index);
     const double b = element(expected, index);
     if ((std::isnan(a) && std::isnan(b)) || allowed(index, a, b)) continue;
-    return cat("element ", index, " of ", actual.dtype, actual.shape, absl::StrFormat(" is %.9g, not %.9g", a, b));
+    return cat("element ", index, " of ", actual.dtype, actual.shape,
+               absl::StrFormat(" is %.9g, not %.9g", a, b));
   }
   return "";
 }
@@ -106,7 +112,8 @@ class Solo {
       if (k < buffers.size()) role = buffers[k].written ? Role::Update : Role::Read;
       const Array& x = step.operands[k];
       const auto attribute = static_cast<std::int64_t>(role);
-      list = add(Op::Argument, role == Role::Update ? x : nothing, {list, role == Role::Constant ? scalar(x) : input(x)}, {&attribute, 1}, false);
+      list = add(Op::Argument, role == Role::Update ? x : nothing,
+                 {list, role == Role::Constant ? scalar(x) : input(x)}, {&attribute, 1}, false);
     }
     const Operand call = add(op, step.result, {list}, step.attributes, op == Op::Function);
     if (op == Op::Function) return;
@@ -131,7 +138,8 @@ class Solo {
     const Array dense = dense_in(inputs.emplace_back(), x);
     copy(x, dense);
     const std::size_t slot = trace.inputs.size();
-    trace.inputs.push_back({x.dtype, static_cast<std::uint8_t>(x.shape.size()), static_cast<std::uint16_t>(slot), add_words(x.shape)});
+    trace.inputs.push_back({x.dtype, static_cast<std::uint8_t>(x.shape.size()),
+                            static_cast<std::uint16_t>(slot), add_words(x.shape)});
     add_words(std::span(dense.layout.strides).first(x.shape.size()));
     trace.words.push_back(0);
     trace.storages.push_back({static_cast<std::uint32_t>(storage_bytes(x.dtype, element_count(x.shape))), 0});
@@ -144,9 +152,11 @@ class Solo {
     return {Operand::Source::Scalar, scalars.size() - 1};
   }
 
-  Operand add(Op op, const Array& result, const std::array<Operand, kMaxOperands>& operands, std::span<const std::int64_t> attributes, bool held) {
-    trace.operations.push_back({op, result.dtype, static_cast<std::uint8_t>(result.shape.size()), static_cast<std::uint8_t>(attributes.size()),
-                                add_words(result.shape), operands});
+  Operand add(Op op, const Array& result, const std::array<Operand, kMaxOperands>& operands,
+              std::span<const std::int64_t> attributes, bool held) {
+    trace.operations.push_back({op, result.dtype, static_cast<std::uint8_t>(result.shape.size()),
+                                static_cast<std::uint8_t>(attributes.size()), add_words(result.shape),
+                                operands});
     add_words(attributes);
     trace.held.push_back(held ? 1 : 0);
     return {Operand::Source::Result, trace.operations.size() - 1};
@@ -164,7 +174,9 @@ std::vector<Bytes> SecondOpinion::run_alone(Op op, const Step& step) {
   const std::unique_ptr<Executable> executable = device_.prepare(solo.trace, {});
   std::vector<StorageRef> held;
   std::vector<Storage*> buffers;
-  const auto allocate = [&](std::int64_t bytes) { buffers.push_back(held.emplace_back(memory_, memory_.allocate(bytes)).get()); };
+  const auto allocate = [&](std::int64_t bytes) {
+    buffers.push_back(held.emplace_back(memory_, memory_.allocate(bytes)).get());
+  };
   for (std::size_t k = 0; k < solo.inputs.size(); ++k) {
     allocate(solo.trace.storages[k].bytes);
     device_.upload(*buffers.back(), solo.inputs[k]);
@@ -201,25 +213,33 @@ void SecondOpinion::evaluate(Op op, const Step& step) {
       const auto is_near = [&](double right, double scale) {
         return a == right || std::abs(a - right) <= (default_tolerance(dtype) * scale) + least_normal(dtype);
       };
-      if (!keeps_specials(step.operands[0].dtype) && !(is_real(dtype) && std::isfinite(a) && std::isfinite(b))) return true;
+      if (!keeps_specials(step.operands[0].dtype) &&
+          !(is_real(dtype) && std::isfinite(a) && std::isfinite(b)))
+        return true;
       // GLSL's own functions have only absolute bounds.
       if (step.program != nullptr) return is_real(dtype) && is_near(b, 1 + std::abs(b));
       if (is_real(dtype) && is_near(b, std::abs(b))) return true;
       if (accumulates(op)) {
         const auto magnitude = [](double x, DType /*dtype*/) { return std::abs(x); };
-        if (magnitudes.empty()) magnitudes = op == Op::Attention ? evaluate_changed(op, step, magnitude, 2, 2) : evaluate_changed(op, step, magnitude);
+        if (magnitudes.empty())
+          magnitudes = op == Op::Attention ? evaluate_changed(op, step, magnitude, 2, 2)
+                                           : evaluate_changed(op, step, magnitude);
         // In another order, a total may leave the range of its type on the way.
         const double scale = element(dense_in(magnitudes, actual), index);
         return !std::isfinite(scale) || !std::isfinite(a) || (op == Op::Prod && a == 0) || is_near(b, scale);
       }
       if (flushed.empty()) {
-        flushed = evaluate_changed(op, step, [](double x, DType of) { return std::abs(x) < least_normal(of) ? std::copysign(0.0, x) : x; });
+        flushed = evaluate_changed(op, step, [](double x, DType of) {
+          return std::abs(x) < least_normal(of) ? std::copysign(0.0, x) : x;
+        });
       }
       const double other = element(dense_in(flushed, actual), index);
-      return same_bits(actual, flushed.data(), index) || (std::isnan(a) && std::isnan(other)) || (is_real(dtype) && is_near(other, std::abs(other)));
+      return same_bits(actual, flushed.data(), index) || (std::isnan(a) && std::isnan(other)) ||
+             (is_real(dtype) && is_near(other, std::abs(other)));
     };
     if (known && !fault_) {
-      if (std::string wrong = first_difference(actual, results[k], allowed); !wrong.empty()) fault_ = {op, std::move(wrong)};
+      if (std::string wrong = first_difference(actual, results[k], allowed); !wrong.empty())
+        fault_ = {op, std::move(wrong)};
     }
     copy(actual, results[k]);
   }
@@ -227,7 +247,8 @@ void SecondOpinion::evaluate(Op op, const Step& step) {
 
 std::string SecondOpinion::difference(const Array& actual, const Array& expected) const {
   return first_difference(actual, expected, [&](std::int64_t /*index*/, double a, double b) {
-    return is_real(actual.dtype) && (a == b || (!keeps_specials(actual.dtype) && !(std::isfinite(a) && std::isfinite(b))));
+    return is_real(actual.dtype) &&
+           (a == b || (!keeps_specials(actual.dtype) && !(std::isfinite(a) && std::isfinite(b))));
   });
 }
 

@@ -36,7 +36,8 @@ std::shared_ptr<const Recording> record_function(const char* name, Tape::Purpose
 
 const Recording& checked(const char* name, const std::shared_ptr<const Recording>& recording) {
   if (recording == nullptr) {
-    fail(ErrorCode::InvalidArgument, name, ": the sequence is empty: it was default-constructed or moved from");
+    fail(ErrorCode::InvalidArgument, name,
+         ": the sequence is empty: it was default-constructed or moved from");
   }
   return *recording;
 }
@@ -60,8 +61,9 @@ void check_argument(const Recording& recording, std::size_t position, const Tens
   }
   if (value.dtype != parameter.dtype || value.shape != *parameter.shape) {
     fail(value.dtype != parameter.dtype ? ErrorCode::InvalidType : ErrorCode::InvalidArgument,
-         "replay: argument ", position, " is ", value.dtype, value.shape, ", but the sequence was recorded for ",
-         parameter.dtype, *parameter.shape, "; record one sequence for each shape and type");
+         "replay: argument ", position, " is ", value.dtype, value.shape,
+         ", but the sequence was recorded for ", parameter.dtype, *parameter.shape,
+         "; record one sequence for each shape and type");
   }
 }
 

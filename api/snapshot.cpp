@@ -32,14 +32,18 @@ std::vector<Edit> edits(const Lines& from, const Lines& to) {
 
   const bool small = rows * columns <= kLargestTable;
   std::vector<std::uint32_t> table(small ? (rows + 1) * (columns + 1) : 0);
-  const auto common = [&](std::size_t i, std::size_t j) -> std::uint32_t& { return table[(i * (columns + 1)) + j]; };
+  const auto common = [&](std::size_t i, std::size_t j) -> std::uint32_t& {
+    return table[(i * (columns + 1)) + j];
+  };
   for (std::size_t i = small ? rows : 0; i-- > 0;) {
     for (std::size_t j = columns; j-- > 0;) {
-      common(i, j) = from[start + i] == to[start + j] ? common(i + 1, j + 1) + 1 : std::max(common(i + 1, j), common(i, j + 1));
+      common(i, j) = from[start + i] == to[start + j] ? common(i + 1, j + 1) + 1
+                                                      : std::max(common(i + 1, j), common(i, j + 1));
     }
   }
 
   std::vector<Edit> found;
+  found.reserve(from.size());
   for (std::size_t k = 0; k < start; ++k) found.push_back({' ', &from[k]});
   for (std::size_t i = 0, j = 0; i < rows || j < columns;) {
     if (i < rows && j < columns && from[start + i] == to[start + j]) {
@@ -60,7 +64,8 @@ std::string unified_diff(const std::string& stored, const std::string& text) {
   const Lines to = absl::StrSplit(text, '\n');
   const std::vector<Edit> all = edits(from, to);
   const auto count = [&](std::size_t first, std::size_t last, char without) {
-    return std::ranges::count_if(std::span(all).subspan(first, last - first), [&](const Edit& edit) { return edit.mark != without; });
+    return std::ranges::count_if(std::span(all).subspan(first, last - first),
+                                 [&](const Edit& edit) { return edit.mark != without; });
   };
   std::string diff;
   for (std::size_t at = 0; at < all.size(); ++at) {
@@ -70,7 +75,8 @@ std::string unified_diff(const std::string& stored, const std::string& text) {
       if (all[next].mark != ' ') at = next;
     }
     const std::size_t last = std::min(at + kContext + 1, all.size());
-    append(diff, "@@ -", count(0, first, '+') + 1, ",", count(first, last, '+'), " +", count(0, first, '-') + 1, ",", count(first, last, '-'), " @@\n");
+    append(diff, "@@ -", count(0, first, '+') + 1, ",", count(first, last, '+'), " +",
+           count(0, first, '-') + 1, ",", count(first, last, '-'), " @@\n");
     for (std::size_t k = first; k < last; ++k) diff += all[k].mark + *all[k].line + '\n';
   }
   return diff;
@@ -85,23 +91,28 @@ std::string normalized(const std::string& text) {
 
 }  // namespace
 
-Verdict match_snapshot(std::string_view text, const std::filesystem::path& file, const SnapshotOptions& options) {
-  const bool update = options.update ? *options.update : detail::switch_from_environment("VKFUSE_UPDATE_SNAPSHOTS", false);
+Verdict match_snapshot(std::string_view text, const std::filesystem::path& file,
+                       const SnapshotOptions& options) {
+  const bool update =
+      options.update ? *options.update : detail::switch_from_environment("VKFUSE_UPDATE_SNAPSHOTS", false);
   std::error_code ignored;  // opening the file then fails
   if (update) {
     std::filesystem::create_directories(file.parent_path(), ignored);
     std::ofstream out(file, std::ios::binary);
-    if (!(out << text << std::flush)) detail::fail(ErrorCode::Io, "match_snapshot: cannot write ", file.string());
+    if (!(out << text << std::flush))
+      detail::fail(ErrorCode::Io, "match_snapshot: cannot write ", file.string());
     return {true, cat("wrote ", file.string())};
   }
   std::ifstream in(file, std::ios::binary);
   if (!in || std::filesystem::is_directory(file, ignored)) {
-    return {false, cat("there is no snapshot to read at ", file.string(), "; VKFUSE_UPDATE_SNAPSHOTS=1 writes it")};
+    return {false,
+            cat("there is no snapshot to read at ", file.string(), "; VKFUSE_UPDATE_SNAPSHOTS=1 writes it")};
   }
   const std::string stored = normalized({std::istreambuf_iterator<char>(in), {}});
   const std::string now = normalized(std::string(text));
   if (stored == now) return {true, cat("matches ", file.string())};
-  return {false, cat("--- ", file.string(), "\n+++ now\n", unified_diff(stored, now), "If the change is intended, VKFUSE_UPDATE_SNAPSHOTS=1 accepts it.")};
+  return {false, cat("--- ", file.string(), "\n+++ now\n", unified_diff(stored, now),
+                     "If the change is intended, VKFUSE_UPDATE_SNAPSHOTS=1 accepts it.")};
 }
 
 }  // namespace vkfuse::testing

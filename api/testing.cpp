@@ -26,7 +26,8 @@ double excess(double actual, double expected, const Tolerance& tolerance, DType 
   const bool given = tolerance.rtol || tolerance.atol || tolerance.ulps;
   const double otherwise = given ? 0 : detail::default_tolerance(dtype);
   const double absolute = tolerance.atol.value_or(otherwise);
-  if (actual == expected) return absolute > 0 || std::signbit(actual) == std::signbit(expected) ? 0 : kInfinity;
+  if (actual == expected)
+    return absolute > 0 || std::signbit(actual) == std::signbit(expected) ? 0 : kInfinity;
   if (!std::isfinite(actual) || !std::isfinite(expected)) return kInfinity;
   if (actual == 0 && dtype != float16 && std::abs(expected) < detail::least_normal(dtype)) return 0;
   return std::abs(actual - expected) / (absolute + (tolerance.rtol.value_or(otherwise) * std::abs(expected)) +
@@ -43,7 +44,8 @@ std::string spell(Number number, DType dtype) {
 }
 
 // With how far off its worst element is.
-std::pair<Comparison, double> measure(const Tensor& actual, const Tensor& expected, const Tolerance& tolerance) {
+std::pair<Comparison, double> measure(const Tensor& actual, const Tensor& expected,
+                                      const Tolerance& tolerance) {
   for (const std::optional<double>& bound : {tolerance.rtol, tolerance.atol, tolerance.ulps}) {
     if (bound && !(*bound >= 0)) fail(ErrorCode::InvalidArgument, "compare: a tolerance cannot be ", *bound);
   }
@@ -84,10 +86,12 @@ std::pair<Comparison, double> measure(const Tensor& actual, const Tensor& expect
     }
   });
   found.passed = found.mismatches == 0;
-  found.message = cat(found.mismatches, " of ", expected.size(), " elements of ", dtype, shape, " are out of tolerance");
+  found.message =
+      cat(found.mismatches, " of ", expected.size(), " elements of ", dtype, shape, " are out of tolerance");
   if (expected.size() == 0) return {found, worst};
   found.index.resize(shape.size());
-  for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) found.index[axis] = position % shape[axis];
+  for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis])
+    found.index[axis] = position % shape[axis];
   detail::append(found.message, "; the worst, at [", absl::StrJoin(found.index, ", "), "], is ", values);
   return {found, worst};
 }
@@ -102,9 +106,11 @@ Counter::Counter(const Device& device) : device_(device) {
 Stats Counter::stats() const {
   device_.synchronize();
   Stats now = device_.stats();
-  for (const auto counter : {&Stats::ops, &Stats::plan_hits, &Stats::plan_misses, &Stats::compiles, &Stats::kernels, &Stats::dispatches,
-        &Stats::submits, &Stats::device_allocations, &Stats::bytes_moved, &Stats::buffer_allocations, &Stats::barriers,
-        &Stats::allocated_bytes, &Stats::uploaded_bytes, &Stats::downloaded_bytes, &Stats::copied_bytes}) {
+  for (const auto counter :
+       {&Stats::ops, &Stats::plan_hits, &Stats::plan_misses, &Stats::compiles, &Stats::kernels,
+        &Stats::dispatches, &Stats::submits, &Stats::device_allocations, &Stats::bytes_moved,
+        &Stats::buffer_allocations, &Stats::barriers, &Stats::allocated_bytes, &Stats::uploaded_bytes,
+        &Stats::downloaded_bytes, &Stats::copied_bytes}) {
     now.*counter -= start_.*counter;
   }
   return now;
@@ -116,24 +122,28 @@ Comparison compare(const Tensor& actual, const Tensor& expected, const Tolerance
   return measure(actual, expected, tolerance).first;
 }
 
-Comparison compare_with_reference(const Function& function, const std::vector<Tensor>& inputs, const Tolerance& tolerance) {
+Comparison compare_with_reference(const Function& function, const std::vector<Tensor>& inputs,
+                                  const Tolerance& tolerance) {
   constexpr const char* kName = "compare_with_reference";
   if (!function) fail(ErrorCode::InvalidArgument, kName, ": the function is empty");
-  const Device reference = Device::open({.name = "reference", .memory_budget = std::numeric_limits<std::uint64_t>::max()});
+  const Device reference =
+      Device::open({.name = "reference", .memory_budget = std::numeric_limits<std::uint64_t>::max()});
   std::vector<Tensor> copies;
   copies.reserve(inputs.size());
   for (const Tensor& input : inputs) copies.push_back(to_device(input, reference));
   const std::vector<Tensor> actual = function(inputs);
   const std::vector<Tensor> expected = function(copies);
   if (actual.empty() || actual.size() != expected.size()) {
-    fail(ErrorCode::InvalidArgument, kName, ": the function returned ", actual.size(), " tensors on the device and ", expected.size(), " on the reference");
+    fail(ErrorCode::InvalidArgument, kName, ": the function returned ", actual.size(),
+         " tensors on the device and ", expected.size(), " on the reference");
   }
 
   std::pair<Comparison, double> worst{{}, -kInfinity};
   std::int64_t mismatches = 0;
   for (std::size_t k = 0; k < actual.size(); ++k) {
     if (expected[k].device() != reference) {
-      fail(ErrorCode::InvalidArgument, kName, ": result ", k, " is not on the device of the inputs, so it would be compared with itself; "
+      fail(ErrorCode::InvalidArgument, kName, ": result ", k,
+           " is not on the device of the inputs, so it would be compared with itself; "
            "make every tensor on inputs[0].device()");
     }
     auto each = measure(actual[k], expected[k], tolerance);
@@ -146,8 +156,8 @@ Comparison compare_with_reference(const Function& function, const std::vector<Te
   return worst.first;
 }
 
-Comparison compare_with_reference(const std::function<Tensor(std::span<const Tensor>)>& function, const std::vector<Tensor>& inputs,
-                                  const Tolerance& tolerance) {
+Comparison compare_with_reference(const std::function<Tensor(std::span<const Tensor>)>& function,
+                                  const std::vector<Tensor>& inputs, const Tolerance& tolerance) {
   const Function listed = [&](std::span<const Tensor> x) { return std::vector{function(x)}; };
   return compare_with_reference(function ? listed : Function(), inputs, tolerance);
 }

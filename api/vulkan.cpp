@@ -36,12 +36,14 @@ Device adopt(const Context& context, const DeviceOptions& options) {
   const detail::Settings settings = detail::resolve(options);
   detail::note_use();
   detail::check_not_forked();
-  return detail::open_vulkan([&](const auto& chosen) { return detail::vulkan::adopt(context, chosen); }, settings);
+  return detail::open_vulkan([&](const auto& chosen) { return detail::vulkan::adopt(context, chosen); },
+                             settings);
 }
 
 Buffer wrap(const Device& device, const BufferRange& range) {
   detail::Runtime& runtime = Access::runtime(device);
-  return adopt_buffer(runtime, interop_of("wrap", runtime).wrap(range), static_cast<std::int64_t>(range.size));
+  return adopt_buffer(runtime, interop_of("wrap", runtime).wrap(range),
+                      static_cast<std::int64_t>(range.size));
 }
 
 ExportedTensor export_memory(const Tensor& tensor) {

@@ -45,7 +45,8 @@ Tensor pull_extreme(const Step& step, std::size_t number, const Tensor& g) {
   const Tensor own = step.operand(number);
   const Tensor other = step.operand(1 - number);
   const Tensor wins = step.op == Op::Maximum ? own > other : own < other;
-  return step.operands[1 - number].scalar ? where(wins, g, 0) : where(wins, g, where(own == other, 0.5 * g, 0));
+  return step.operands[1 - number].scalar ? where(wins, g, 0)
+                                          : where(wins, g, where(own == other, 0.5 * g, 0));
 }
 
 // The plain formulas would give 0 * inf at a base of zero.

@@ -11,27 +11,31 @@ using namespace detail;
 
 void check_setting(const char* name, const char* setting, double value, double below = inf) {
   if (value >= 0 && value < below) return;
-  fail(ErrorCode::InvalidArgument, name, ": ", setting, " is ", value, ", but must be at least 0 and below ", below);
+  fail(ErrorCode::InvalidArgument, name, ": ", setting, " is ", value, ", but must be at least 0 and below ",
+       below);
 }
 
 // One step. It works on copies of the handles, so that a failure changes nothing.
 class Update {
  public:
-  Update(const char* name, const State& state) : name_(name), state_(state) {}
+  Update(const char* name, State state) : name_(name), state_(std::move(state)) {}
 
   /// The moment of this kind for the current parameter, which starts as zeros.
   Tensor& moment(const char* kind, const Tensor& like) {
     const auto [entry, fresh] = state_.moments.try_emplace(cat(kind, "/", *current_));
-    if (fresh && state_.steps > 0 && std::string_view(kind) != "velocity") refuse("has no ", kind, " moment, although steps have been taken");
+    if (fresh && state_.steps > 0 && std::string_view(kind) != "velocity")
+      refuse("has no ", kind, " moment, although steps have been taken");
     if (fresh) entry->second = zeros_like(like);
-    if (entry->second.shape() != like.shape()) refuse("had the shape ", entry->second.shape(), " in earlier steps");
+    if (entry->second.shape() != like.shape())
+      refuse("had the shape ", entry->second.shape(), " in earlier steps");
     return entry->second;
   }
 
   /// `rule` takes a parameter and its gradient, in 32 bits at least, and returns the new parameter.
   void apply(NamedTensors& parameters, const NamedTensors& gradients, State& state, auto rule) {
     if (parameters.size() != gradients.size()) {
-      fail(ErrorCode::InvalidArgument, name_, ": there are ", parameters.size(), " parameters, but ", gradients.size(), " gradients");
+      fail(ErrorCode::InvalidArgument, name_, ": there are ", parameters.size(), " parameters, but ",
+           gradients.size(), " gradients");
     }
     NamedTensors updated = parameters;
     for (auto& [key, parameter] : updated) {
@@ -41,9 +45,11 @@ class Update {
       if (gradient == gradients.end()) refuse("has no gradient");
       const Tensor& g = gradient->second;
       if (!is_kind(dtype, kFloat) || g.dtype() != dtype || g.shape() != parameter.shape()) {
-        refuse("is ", dtype, parameter.shape(), " and its gradient ", g.dtype(), g.shape(), ", but they must be alike, and floats");
+        refuse("is ", dtype, parameter.shape(), " and its gradient ", g.dtype(), g.shape(),
+               ", but they must be alike, and floats");
       }
-      parameter = astype(rule(astype(parameter, accumulator_type(dtype)), astype(g, accumulator_type(dtype))), dtype);
+      parameter =
+          astype(rule(astype(parameter, accumulator_type(dtype)), astype(g, accumulator_type(dtype))), dtype);
     }
     ++state_.steps;
     for (auto& [key, parameter] : parameters) parameter = std::move(updated[key]);
@@ -95,7 +101,8 @@ void AdamW::step(NamedTensors& parameters, const NamedTensors& gradients) {
     Tensor& second = update.moment("second", g);
     first = beta1 * first + (1 - beta1) * g;
     second = beta2 * second + (1 - beta2) * g * g;
-    return (1 - (learning_rate * weight_decay)) * parameter - size * first / (sqrt(second) * correction + eps);
+    return (1 - (learning_rate * weight_decay)) * parameter -
+           size * first / (sqrt(second) * correction + eps);
   });
 }
 

@@ -35,7 +35,9 @@ struct Step {
   [[nodiscard]] Tensor operand(std::size_t number) const;
   [[nodiscard]] const Tensor& result() const { return results[0].tensor; }
   /// Records a primitive on the step's device.
-  [[nodiscard]] Tensor primitive(Op other, DType dtype, const Shape& shape, std::span<const Argument> arguments, std::span<const std::int64_t> settings) const;
+  [[nodiscard]] Tensor primitive(Op other, DType dtype, const Shape& shape,
+                                 std::span<const Argument> arguments,
+                                 std::span<const std::int64_t> settings) const;
 };
 
 /// Whether the result is constant wherever it has a derivative, as that of `floor` is.
@@ -44,8 +46,8 @@ bool is_piecewise_constant(Op op);
 bool needs_operand(const Step& step, std::size_t number);
 bool needs_result(Op op);
 
-// The cotangent of operand `number`, from `g`, that of the result. It may still have the axes that the operand was
-// broadcast along.
+// The cotangent of operand `number`, from `g`, that of the result. It may still have the axes that the
+// operand was broadcast along.
 Tensor pull_elementwise(const Step& step, std::size_t number, const Tensor& g);
 Tensor pull_rearrangement(const Step& step, std::size_t number, const Tensor& g);
 Tensor pull_total(const Step& step, std::size_t number, const Tensor& g);

@@ -34,6 +34,7 @@ std::vector<Tensor> pull_by_own_rule(const Step& step, std::span<const std::opti
   std::vector<Tensor> inputs;
   std::vector<Tensor> results;
   std::vector<Tensor> cotangents;
+  inputs.reserve(step.operands.size());
   for (const Port& port : step.operands) inputs.push_back(port.tensor);
   for (const Port& port : step.results) {
     results.push_back(port.tensor);
@@ -41,7 +42,8 @@ std::vector<Tensor> pull_by_own_rule(const Step& step, std::span<const std::opti
   }
   std::vector<Tensor> pulled = (*step.own_rule)(inputs, results, cotangents);
   if (pulled.size() != inputs.size()) {
-    fail(ErrorCode::InvalidArgument, "custom_vjp: the rule returns ", pulled.size(), " cotangents for ", inputs.size(), " inputs");
+    fail(ErrorCode::InvalidArgument, "custom_vjp: the rule returns ", pulled.size(), " cotangents for ",
+         inputs.size(), " inputs");
   }
   for (std::size_t k = 0; k < inputs.size(); ++k) {
     if (step.operands[k].id >= 0) check_cotangent("custom_vjp", pulled[k], step.operands[k]);
@@ -55,13 +57,15 @@ void accumulate(std::optional<Tensor>& total, const Tensor& term) { total = tota
 
 void check_cotangent(const std::string& name, const Tensor& cotangent, const Port& port) {
   if (cotangent.dtype() == port.dtype && cotangent.shape() == port.shape) return;
-  fail(ErrorCode::InvalidArgument, name, ": the cotangent of ", port.dtype, port.shape, " cannot be ", cotangent.dtype(), cotangent.shape());
+  fail(ErrorCode::InvalidArgument, name, ": the cotangent of ", port.dtype, port.shape, " cannot be ",
+       cotangent.dtype(), cotangent.shape());
 }
 
 void Pass::pull_back(std::vector<std::optional<Tensor>>& cotangents) && {
   for (; !steps.empty(); steps.pop_back()) {
     const Step& step = steps.back();
-    const auto found = std::ranges::find_if(step.results, [&](const Port& port) { return port.id >= 0 && cotangents[port.id]; });
+    const auto found = std::ranges::find_if(
+        step.results, [&](const Port& port) { return port.id >= 0 && cotangents[port.id]; });
     if (found == step.results.end()) continue;
     const Tensor g = cotangents[found->id].value_or(Tensor());
     std::vector<Tensor> pulled;
@@ -69,7 +73,9 @@ void Pass::pull_back(std::vector<std::optional<Tensor>>& cotangents) && {
     if (step.op == Op::Attention) pulled = pull_attention(step, g);
     for (std::size_t k = 0; k < step.operands.size(); ++k) {
       const Port& port = step.operands[k];
-      if (port.id >= 0) accumulate(cotangents[port.id], reduced_to(pulled.empty() ? pull(step, k, g) : pulled[k], port.shape));
+      if (port.id >= 0)
+        accumulate(cotangents[port.id],
+                   reduced_to(pulled.empty() ? pull(step, k, g) : pulled[k], port.shape));
     }
     for (const Port& port : step.results) {
       if (port.id >= 0) cotangents[port.id].reset();
@@ -85,26 +91,34 @@ Tensor Tape::watch(const Tensor& primal) {
 
 void Tape::add(const Sighting& sighting, std::shared_ptr<const GradientRule> rule) {
   // The only operation that takes floats apart and makes floats of the bits.
-  if (sighting.op == Op::Bitcast && std::string_view(sighting.name) == "nextafter") fail_no_rule(sighting.name);
+  if (sighting.op == Op::Bitcast && std::string_view(sighting.name) == "nextafter")
+    fail_no_rule(sighting.name);
   const auto passes = [](const Tensor& x) { return info(x.dtype()).kind == kFloat && x.size() != 0; };
   if (is_piecewise_constant(sighting.op) || std::ranges::none_of(sighting.results, passes)) return;
 
-  Step step{.name = sighting.name, .op = sighting.op, .runtime = Access::value("grad", sighting.results[0]).runtime,
-            .attributes = {sighting.attributes.begin(), sighting.attributes.end()}, .own_rule = std::move(rule)};
+  Step step{.name = sighting.name,
+            .op = sighting.op,
+            .runtime = Access::value("grad", sighting.results[0]).runtime,
+            .attributes = {sighting.attributes.begin(), sighting.attributes.end()},
+            .own_rule = std::move(rule)};
   for (const Argument& x : sighting.arguments) {
-    step.operands.push_back(x.value != nullptr ? Port{id_of(*x.value, *this), x.value->shape, x.value->dtype} : Port{.shape = {}, .dtype = x.scalar_dtype, .scalar = x.scalar});
+    step.operands.push_back(x.value != nullptr
+                                ? Port{id_of(*x.value, *this), x.value->shape, x.value->dtype}
+                                : Port{.shape = {}, .dtype = x.scalar_dtype, .scalar = x.scalar});
   }
   for (std::size_t k = 0; k < step.operands.size(); ++k) {
     const Value* value = sighting.arguments[k].value;
     if (value == nullptr || !needs_operand(step, k)) continue;
     // The view of a buffer may have changed by the backward pass.
-    step.operands[k].tensor = value->viewed != nullptr ? alias("grad", Access::share(*value), true) : Access::share(*value);
+    step.operands[k].tensor =
+        value->viewed != nullptr ? alias("grad", Access::share(*value), true) : Access::share(*value);
   }
 
   const std::scoped_lock lock(mutex_);
   if (!watching_) return;
   for (const Tensor& result : sighting.results) {
-    Port& port = step.results.emplace_back(Port{passes(result) ? pass_.values++ : -1, result.shape(), result.dtype()});
+    Port& port =
+        step.results.emplace_back(Port{passes(result) ? pass_.values++ : -1, result.shape(), result.dtype()});
     if (step.own_rule != nullptr || needs_result(step.op)) port.tensor = result;
     if (port.id >= 0) add_mark(result, {shared_from_this(), port.id});
   }

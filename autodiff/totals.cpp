@@ -13,7 +13,8 @@ constexpr const char* kName = "grad";
 
 // For each element, the product of those before it on the axis.
 Tensor product_before(const Tensor& x, std::int64_t axis) {
-  return sliced_along(kName, cumulative_prod(x, axis, {.include_initial = true}), static_cast<std::size_t>(axis), {0, -1});
+  return sliced_along(kName, cumulative_prod(x, axis, {.include_initial = true}),
+                      static_cast<std::size_t>(axis), {0, -1});
 }
 
 // For each element, the product of the others in its row. With no division, it is right at zeros.
@@ -67,7 +68,8 @@ Tensor pull_scan(const Step& step, const Tensor& g) {
   const Shape& shape = g.shape();
   const std::int64_t chunk = std::min(step.attributes[1], shape[1]);
   const auto lines = [&](const Tensor& x) {
-    return reshape(pad(x, {{0, 0}, {0, round_up(shape[1], chunk) - shape[1]}, {0, 0}}), {-1, chunk, shape[2]});
+    return reshape(pad(x, {{0, 0}, {0, round_up(shape[1], chunk) - shape[1]}, {0, 0}}),
+                   {-1, chunk, shape[2]});
   };
   Tensor pulled;
   if (static_cast<Op>(step.attributes[0]) == Op::Multiply) {

@@ -18,7 +18,9 @@ class Baseline {
   /// one is a thousand times slower.
   static bool suits(const Device& device);
   /// Whole models have none.
-  static bool exists_for(const Workload& workload) { return workload.inputs.size() < programs::kLayerWeights; }
+  static bool exists_for(const Workload& workload) {
+    return workload.inputs.size() < programs::kLayerWeights;
+  }
 
   /// With `driver_math`, GLSL's built-ins stand in for the math library, which shows what accuracy costs.
   Baseline(const Workload& workload, const HostArrays& inputs, const Device& device, bool driver_math);

@@ -35,7 +35,10 @@ void check(const char* variant, const HostArrays& actual, const HostArrays& expe
 class Contest {
  public:
   Contest(const Workload& workload, const HostArrays& inputs, const SpeedOptions& options)
-      : device_(options.open(true)), fused_(workload, inputs, device_), unfused_device_(options.open(false)), unfused_(workload, inputs, unfused_device_) {
+      : device_(options.open(true)),
+        fused_(workload, inputs, device_),
+        unfused_device_(options.open(false)),
+        unfused_(workload, inputs, unfused_device_) {
     Program reference(workload, inputs, Device::open({.name = "reference"}));
     reference.run();
     const HostArrays expected = reference.read();
@@ -63,7 +66,8 @@ class Contest {
     return fused_ms_.back() / 1e3;
   }
 
-  void summarize(const Workload& workload, const SpeedOptions& options, benchmark::State& state, Report& report) {
+  void summarize(const Workload& workload, const SpeedOptions& options, benchmark::State& state,
+                 Report& report) {
     if (report.device_table.empty()) start_report(options, report);
     const double fused = state.counters["fused_ms"] = median(fused_ms_);
     const double unfused = state.counters["unfused_ms"] = median(unfused_ms_);
@@ -79,34 +83,50 @@ class Contest {
     const std::uint64_t bytes = after_.bytes_moved - before_.bytes_moved;
     const double bandwidth = 1e-6 * static_cast<double>(bytes) / fused;
     const double rate = 1e-6 * product_flops(workload) / fused;
-    json.update({{"cold_ms", cold_ms_}, {"dispatches", dispatches}, {"unfused_dispatches", unfused_dispatches_}, {"bytes_moved", bytes},
-                 {"peak_bytes", after_.peak_bytes}, {"gigabytes_per_second", bandwidth}, {"gigaflops", rate}});
+    json.update({{"cold_ms", cold_ms_},
+                 {"dispatches", dispatches},
+                 {"unfused_dispatches", unfused_dispatches_},
+                 {"bytes_moved", bytes},
+                 {"peak_bytes", after_.peak_bytes},
+                 {"gigabytes_per_second", bandwidth},
+                 {"gigaflops", rate}});
 
     // Of the two ceilings, the one that it comes nearer to.
     const double of_bandwidth = bandwidth / report.json["ceilings"]["gigabytes_per_second"].get<double>();
     const double of_rate = rate / report.json["ceilings"]["gigaflops"].get<double>();
     const bool computes = of_rate > of_bandwidth;
-    absl::StrAppendFormat(&report.device_table, "%-14s %6.0f %7.2f %s %8.2f %7.1f %-7s %4.0f%% %4d of %-3d %7d %9.1f %8.1f\n", workload.name, cold_ms_, fused,
-                          by_hand, unfused, computes ? rate : bandwidth, computes ? "GFLOP/s" : "GB/s", 100 * std::max(of_rate, of_bandwidth), dispatches,
-                          workload.max_dispatches, unfused_dispatches_, 0x1p-20 * static_cast<double>(bytes), 0x1p-20 * static_cast<double>(after_.peak_bytes));
+    absl::StrAppendFormat(&report.device_table,
+                          "%-14s %6.0f %7.2f %s %8.2f %7.1f %-7s %4.0f%% %4d of %-3d %7d %9.1f %8.1f\n",
+                          workload.name, cold_ms_, fused, by_hand, unfused, computes ? rate : bandwidth,
+                          computes ? "GFLOP/s" : "GB/s", 100 * std::max(of_rate, of_bandwidth), dispatches,
+                          workload.max_dispatches, unfused_dispatches_, 0x1p-20 * static_cast<double>(bytes),
+                          0x1p-20 * static_cast<double>(after_.peak_bytes));
 
     // The GPU schedules, and other sizes, may split more reductions.
-    if (options.scale == 1 && detail::Access::runtime(device_).limits().cpu && dispatches > workload.max_dispatches) {
+    if (options.scale == 1 && detail::Access::runtime(device_).limits().cpu &&
+        dispatches > workload.max_dispatches) {
       report.failures.push_back(workload.name + ": too many dispatches");
     }
-    if (workload.in_place && after_.buffer_allocations != before_.buffer_allocations) report.failures.push_back(workload.name + ": allocates a buffer");
+    if (workload.in_place && after_.buffer_allocations != before_.buffer_allocations)
+      report.failures.push_back(workload.name + ": allocates a buffer");
   }
 
  private:
   void start_report(const SpeedOptions& options, Report& report) const {
     const Ceilings ceilings = measure_ceilings(options.open(true));
     const DeviceInfo& info = device_.info();
-    report.json = {{"device", info.name}, {"driver", info.driver}, {"scale", options.scale},
-                   {"ceilings", {{"gigabytes_per_second", ceilings.gigabytes_per_second}, {"gigaflops", ceilings.gigaflops}}}};
+    report.json = {
+        {"device", info.name},
+        {"driver", info.driver},
+        {"scale", options.scale},
+        {"ceilings",
+         {{"gigabytes_per_second", ceilings.gigabytes_per_second}, {"gigaflops", ceilings.gigaflops}}}};
     report.device_table = absl::StrFormat(
-        "%s; %s; at best %.1f GB/s and %.0f GFLOP/s\nMedians of %d interleaved rounds, in ms\n%-14s %6s %7s %7s %10s %8s %21s %11s %7s %9s %8s\n", info.name, info.driver,
-        ceilings.gigabytes_per_second, ceilings.gigaflops, options.rounds, "workload", "cold", "fused", "hand", "fused/hand", "unfused", "rate, of the best", "dispatches",
-        "unfused", "MiB moved", "peak MiB");
+        "%s; %s; at best %.1f GB/s and %.0f GFLOP/s\nMedians of %d interleaved rounds, in ms\n%-14s %6s %7s "
+        "%7s %10s %8s %21s %11s %7s %9s %8s\n",
+        info.name, info.driver, ceilings.gigabytes_per_second, ceilings.gigaflops, options.rounds, "workload",
+        "cold", "fused", "hand", "fused/hand", "unfused", "rate, of the best", "dispatches", "unfused",
+        "MiB moved", "peak MiB");
   }
 
   Device device_;

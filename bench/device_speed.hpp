@@ -17,7 +17,9 @@ struct SpeedOptions {
   bool driver_math = false;
 
   /// With no disk cache, so that a first run is cold.
-  [[nodiscard]] Device open(bool fusion) const { return Device::open({.name = device, .fusion = fusion, .cache_dir = ""}); }
+  [[nodiscard]] Device open(bool fusion) const {
+    return Device::open({.name = device, .fusion = fusion, .cache_dir = ""});
+  }
 };
 
 /// Registers device/NAME for each workload: fused, unfused and hand-written, checked and then timed in turns.

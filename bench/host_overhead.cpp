@@ -105,11 +105,14 @@ void measure_sequence(benchmark::State& state, Report& report) {
   }
   const double ratio = state.counters["replay_to_recording"] = replaying / recording;
   if (ratio > kMaxRatio) report.failures.emplace_back("sequence: a replay costs too much");
-  absl::StrAppendFormat(&report.host_table, "A sequence of 1,000 operations: %.1f us to record, %.2f us to replay: %.3f of at most %.1f\n",
-                        recording.count() / kTimedRounds, replaying.count() / kTimedRounds, ratio, kMaxRatio);
+  absl::StrAppendFormat(
+      &report.host_table,
+      "A sequence of 1,000 operations: %.1f us to record, %.2f us to replay: %.3f of at most %.1f\n",
+      recording.count() / kTimedRounds, replaying.count() / kTimedRounds, ratio, kMaxRatio);
 }
 
-/// The host's time for a step of a growing sequence, whose kernels are all cached, against the same step again.
+/// The host's time for a step of a growing sequence, whose kernels are all cached, against the same step
+/// again.
 void measure_plan_miss(benchmark::State& state, Report& report) {
   constexpr std::int64_t kLongest = 512;
   const Device device = Device::open({.fusion = true});
@@ -136,7 +139,9 @@ void measure_plan_miss(benchmark::State& state, Report& report) {
     hits.push_back(step(length));
   }
   const double ratio = state.counters["miss_to_hit"] = median(misses) / median(hits);
-  absl::StrAppendFormat(&report.host_table, "A plan miss with cached kernels: %.0f us, against %.1f us for a hit: %.1f times\n", 1e3 * median(misses), 1e3 * median(hits), ratio);
+  absl::StrAppendFormat(&report.host_table,
+                        "A plan miss with cached kernels: %.0f us, against %.1f us for a hit: %.1f times\n",
+                        1e3 * median(misses), 1e3 * median(hits), ratio);
 }
 
 /// The throughput of recording from two threads, against that of one.
@@ -150,9 +155,11 @@ void measure_threads(benchmark::State& state, Report& report) {
   std::vector<double> speedups;
   while (state.KeepRunning()) {
     const double one = milliseconds([&] { const std::jthread only(work); });
-    speedups.push_back(2 * one / milliseconds([&] { const std::array both = {std::jthread(work), std::jthread(work)}; }));
+    speedups.push_back(
+        2 * one / milliseconds([&] { const std::array both = {std::jthread(work), std::jthread(work)}; }));
   }
-  absl::StrAppendFormat(&report.host_table, "Two threads record %.2f times as much as one\n", median(speedups));
+  absl::StrAppendFormat(&report.host_table, "Two threads record %.2f times as much as one\n",
+                        median(speedups));
   state.counters["speedup"] = median(speedups);
 }
 
@@ -168,7 +175,9 @@ void register_host_benchmarks(Report& report) {
     benchmark::RegisterBenchmark(("host/" + name).c_str(), body)->Iterations(kTimedRounds);
   }
   const auto add = [&](const char* name, void (*measure_it)(benchmark::State&, Report&), int rounds) {
-    benchmark::RegisterBenchmark(name, [=, &report](benchmark::State& state) { report.guard(name, state, [&] { measure_it(state, report); }); })->Iterations(rounds);
+    benchmark::RegisterBenchmark(name, [=, &report](benchmark::State& state) {
+      report.guard(name, state, [&] { measure_it(state, report); });
+    })->Iterations(rounds);
   };
   add("host/sequence", measure_sequence, kTimedRounds);
   add("host/plan_miss", measure_plan_miss, 500);

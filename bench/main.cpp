@@ -52,7 +52,8 @@ Arguments parse(int argc, char** argv) {
     } else if (argument.starts_with("--json=")) {
       arguments.json = value;
     } else if (argument.starts_with("--scale=")) {
-      if (!absl::SimpleAtod(value, &arguments.speed.scale) || !(arguments.speed.scale > 0 && arguments.speed.scale <= 1024)) {
+      if (!absl::SimpleAtod(value, &arguments.speed.scale) ||
+          !(arguments.speed.scale > 0 && arguments.speed.scale <= 1024)) {
         throw std::invalid_argument("--scale needs a number above 0 and up to 1024, not '" + value + "'");
       }
     } else if (argument == "--driver_math") {
@@ -82,7 +83,8 @@ int run_benchmarks(const SpeedOptions& options, const std::string& json) {
   if (benchmark::RunSpecifiedBenchmarks() == 0)
     report.failures.emplace_back("no benchmark matches the filter");
   benchmark::Shutdown();
-  if (!json.empty() && !(file << report.json << '\n' << std::flush)) report.failures.push_back("cannot write " + json);
+  if (!json.empty() && !(file << report.json << '\n' << std::flush))
+    report.failures.push_back("cannot write " + json);
 
   // Not on the standard output, which --benchmark_format may have made JSON.
   for (const std::string& part : {report.device_table, report.host_table, report.cache_line}) {

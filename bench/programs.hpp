@@ -1,7 +1,7 @@
 #pragma once
 
-// The benchmark's programs, written from primitive operations as a user would write them; only the training step
-// uses `nn`. The peers' are in bench/peers.
+// The benchmark's programs, written from primitive operations as a user would write them; only the training
+// step uses `nn`. The peers' are in bench/peers.
 
 #include <array>
 #include <cmath>
@@ -103,13 +103,16 @@ inline Results tiny_chain(std::span<Tensor> in) {
 }
 
 /// `x @ weights[0] + weights[1]`.
-inline Tensor linear(const Tensor& x, std::span<const Tensor> weights) { return vkfuse::matmul(x, weights[0]) + weights[1]; }
+inline Tensor linear(const Tensor& x, std::span<const Tensor> weights) {
+  return vkfuse::matmul(x, weights[0]) + weights[1];
+}
 
 /// The queries, keys and values of `x`, [..., length, width], each as [..., heads, length, depth].
 inline std::vector<Tensor> split_heads(const Tensor& x, std::span<const Tensor> weights, std::int64_t heads) {
   const std::int64_t length = x.shape()[x.ndim() - 2];
   const std::int64_t width = x.shape()[x.ndim() - 1];
-  return unstack(permute_dims(reshape(linear(x, weights), {-1, length, 3, heads, width / heads}), {2, 0, 3, 1, 4}));
+  return unstack(
+      permute_dims(reshape(linear(x, weights), {-1, length, 3, heads, width / heads}), {2, 0, 3, 1, 4}));
 }
 
 inline constexpr std::size_t kLayerWeights = 12;
@@ -141,19 +144,21 @@ inline Tensor language_loss(const std::vector<Tensor>& p, const Tensor& tokens, 
     const std::vector<Tensor> qkv = split_heads(x, w, 4);
     const Tensor mixed = permute_dims(nn::attention(qkv[0], qkv[1], qkv[2], {.causal = true}), {0, 2, 1, 3});
     x = nn::layer_norm(x + linear(reshape(mixed, x.shape()), w.subspan(2)), {w[4], w[5]});
-    x = nn::layer_norm(x + linear(nn::gelu(linear(x, w.subspan(6)), {nn::GeluForm::Tanh}), w.subspan(8)), {w[10], w[11]});
+    x = nn::layer_norm(x + linear(nn::gelu(linear(x, w.subspan(6)), {nn::GeluForm::Tanh}), w.subspan(8)),
+                       {w[10], w[11]});
   }
   return nn::cross_entropy(vkfuse::matmul(x, p[2]), labels);
 }
 
-/// The loss, its gradient and `adam`. After the tokens and labels come the parameters, then their first moments
-/// and their second. Returns the loss, and the first moment of the first parameter, which all the backward pass
-/// leads to.
+/// The loss, its gradient and `adam`. After the tokens and labels come the parameters, then their first
+/// moments and their second. Returns the loss, and the first moment of the first parameter, which all the
+/// backward pass leads to.
 inline Results train_step(std::span<Tensor> in) {
   const std::size_t count = (in.size() - 2) / 3;
   const std::span<Tensor> state = in.subspan(2);
-  const auto [loss, gradients] = value_and_grad(language_loss)(std::vector(state.begin(), state.begin() + static_cast<std::ptrdiff_t>(count)),
-                                                               astype(in[0], int32), astype(in[1], int32));
+  const auto [loss, gradients] = value_and_grad(language_loss)(
+      std::vector(state.begin(), state.begin() + static_cast<std::ptrdiff_t>(count)), astype(in[0], int32),
+      astype(in[1], int32));
   for (std::size_t k = 0; k < count; ++k) {
     std::array<Tensor, 4> step = {state[k], state[count + k], state[(2 * count) + k], gradients[k]};
     const Results next = adam(step);

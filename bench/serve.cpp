@@ -14,7 +14,8 @@ void write_arrays(const std::string& prefix, const HostArrays& arrays) {
   for (std::size_t k = 0; k < arrays.size(); ++k) {
     std::ofstream file(prefix + std::to_string(k), std::ios::binary);
     file.exceptions(std::ios::failbit | std::ios::badbit);
-    file.write(reinterpret_cast<const char*>(arrays[k].data()), std::ssize(std::as_bytes(std::span(arrays[k]))));
+    file.write(reinterpret_cast<const char*>(arrays[k].data()),
+               std::ssize(std::as_bytes(std::span(arrays[k]))));
   }
 }
 

@@ -110,10 +110,11 @@ inline const Workload& find_workload(std::string_view name) {
 /// With the first axis of its first input, and every other of that length, `scale` times as long.
 inline Workload scaled(Workload workload, double scale) {
   const std::int64_t length = workload.inputs[0].shape[0];
+  const auto longer = std::max<std::int64_t>(std::llround(scale * static_cast<double>(length)), 1);
   for (Input& input : workload.inputs) {
-    for (std::size_t axis = 0; axis < input.shape.size(); ++axis) {
- if (input.shape[axis] == length) input.shape[axis] = std::max<std::int64_t>(std::llround(scale * static_cast<double>(length)), 1);
-}
+    std::vector<std::int64_t> lengths(input.shape.begin(), input.shape.end());
+    std::ranges::replace(lengths, length, longer);
+    input.shape = Shape(lengths);
   }
   return workload;
 }

@@ -46,7 +46,7 @@ vkfuse_require_files(GLSLANG glslang/Public/ShaderLang.h glslang glslang-dev gls
 vkfuse_require_files(SPIRV_TOOLS spirv-tools/libspirv.hpp SPIRV-Tools spirv-tools spirv-tools)
 
 if(VKFUSE_BUILD_PYTHON)
-  find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+  find_package(Python 3.11 QUIET COMPONENTS Interpreter Development.Module)
   vkfuse_require(Python_FOUND "Python's headers" python3-dev python)
 endif()
 if(VKFUSE_BUILD_DISTRIBUTED)

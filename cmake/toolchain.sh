@@ -129,9 +129,8 @@ python_environment() {
   ) 9>"$folder.lock"
 }
 
-# Builds the Python package in the toolchain's build folder, and sets `python` to an interpreter that imports it.
-use_python() {
-  use_toolchain
+# Configures the preset $1 with the Python package, and sets `python` to the interpreter that it is built for.
+configure_with_python() {
   if [[ $toolchain == conda ]]; then
     conda_environment "$root/.ci/python.yml"
   else
@@ -139,9 +138,15 @@ use_python() {
     prefix=/usr
   fi
   python_environment "$root/tests/python/requirements.txt" "$prefix/bin/python3"
-  configure "$toolchain"
-  grep -qxF "Python_EXECUTABLE:FILEPATH=$python" "$build/CMakeCache.txt" ||
-    cmake "$build" --log-level=WARNING -D VKFUSE_BUILD_PYTHON=ON -D "Python_EXECUTABLE:FILEPATH=$python" >&2
+  configure "$1"
+  grep -qxF "Python_EXECUTABLE:FILEPATH=$python" "$root/build/$1/CMakeCache.txt" ||
+    cmake "$root/build/$1" --log-level=WARNING -D VKFUSE_BUILD_PYTHON=ON -D "Python_EXECUTABLE:FILEPATH=$python" >&2
+}
+
+# Builds the Python package in the toolchain's build folder, and sets `python` to an interpreter that imports it.
+use_python() {
+  use_toolchain
+  configure_with_python "$toolchain"
   cmake --build "$build" --target vkfuse_python >&2
   export PYTHONPATH=$build/python${PYTHONPATH:+:$PYTHONPATH} PYTHONPYCACHEPREFIX=$build/pycache
   export HYPOTHESIS_STORAGE_DIRECTORY=$build/hypothesis

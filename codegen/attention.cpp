@@ -1,7 +1,7 @@
-// The Attention skeleton. A team shares one query, or four, and each member holds its part of them and of their
-// results. At each turn the team takes one key for each member: all add to every score, each turns one score into
-// a weight, and all add every weighted value to their parts. The totals are scaled down whenever the greatest
-// score rises (Milakov and Gimelshein, 2018), so no score is ever stored.
+// The Attention skeleton. A team shares one query, or four, and each member holds its part of them and of
+// their results. At each turn the team takes one key for each member: all add to every score, each turns one
+// score into a weight, and all add every weighted value to their parts. The totals are scaled down whenever
+// the greatest score rises (Milakov and Gimelshein, 2018), so no score is ever stored.
 
 #include <algorithm>
 #include <vector>
@@ -21,8 +21,9 @@ class AttentionSkeleton {
       : emitter_(&emitter),
         kernel_(emitter.kernel),
         schedule_(kernel_->schedule),
-        attention_(static_cast<int>(std::ranges::find(kernel_->instructions, Op::Attention, &Instruction::op) -
-                                    kernel_->instructions.begin())),
+        attention_(
+            static_cast<int>(std::ranges::find(kernel_->instructions, Op::Attention, &Instruction::op) -
+                             kernel_->instructions.begin())),
         dtype_(kernel_->instructions[attention_].dtype),
         zero_(identity(Op::Sum, dtype_)),
         best_{"best", dtype_, schedule_.tile_rows > 1},
@@ -51,7 +52,9 @@ class AttentionSkeleton {
     const bool compares = info(op).op_class == OpClass::Comparison;
     return detail::apply(out(), op, compares ? bool_ : operands.end()[-1].dtype, operands);
   }
-  void assign(const Lanes& variable, const Lanes& value) { out().line(variable.text, " = ", value.text, ";"); }
+  void assign(const Lanes& variable, const Lanes& value) {
+    out().line(variable.text, " = ", value.text, ";");
+  }
 
   [[nodiscard]] int operand(Role role) const { return kernel_->instructions[attention_].operands[role]; }
   [[nodiscard]] Spread row_spread() const {
@@ -64,7 +67,9 @@ class AttentionSkeleton {
   [[nodiscard]] bool is_ragged(int vector, std::int64_t length) const {
     return std::int64_t{vector + 1} * schedule_.team * kLanes > length;
   }
-  [[nodiscard]] Lanes total(int row, int vector) const { return {cat("total", row, "_", vector), dtype_, true}; }
+  [[nodiscard]] Lanes total(int row, int vector) const {
+    return {cat("total", row, "_", vector), dtype_, true};
+  }
 
   // This member's vector number `vector`, along the width or the depth.
   VectorBody part(Index row, Index key, int variable, int vector) {
@@ -81,7 +86,7 @@ class AttentionSkeleton {
   // The same of a query or a key, with zeros past its end.
   Lanes deep_part(Role role, Index row, Index key, int vector) {
     VectorBody body = part(row, key, kDepthVariable, vector);
-    const Lanes loaded = body.value(operand(role));
+    Lanes loaded = body.value(operand(role));
     if (!is_ragged(vector, kernel_->depth)) return loaded;
     return apply(Op::Where, {body.below(kernel_->along, kernel_->depth), loaded, zero_});
   }
@@ -121,7 +126,8 @@ class AttentionSkeleton {
 
   // One scalar for each of the team's queries.
   Lanes for_rows(DType dtype, const std::vector<std::string>& each) {
-    return name(out(), {cat(glsl_type(dtype, best_.wide), "(", absl::StrJoin(each, ", "), ")"), dtype, best_.wide});
+    return name(out(),
+                {cat(glsl_type(dtype, best_.wide), "(", absl::StrJoin(each, ", "), ")"), dtype, best_.wide});
   }
 
   void load_queries() {
@@ -135,8 +141,8 @@ class AttentionSkeleton {
   // The greatest score starts finite, so that a run of -inf is never subtracted from itself.
   void start_totals() {
     const auto declare = [&](const Lanes& variable, const std::string& value) {
-      out().line(variable_type(dtype_, variable.wide), " ", variable.text, " = ", glsl_type(dtype_, variable.wide),
-                 "(", value, ");");
+      out().line(variable_type(dtype_, variable.wide), " ", variable.text, " = ",
+                 glsl_type(dtype_, variable.wide), "(", value, ");");
     };
     declare(best_, from_bits(dtype_, dtype_ == float64 ? "0xFFEFFFFFFFFFFFFFul" : "0xFF7FFFFFu", false).text);
     declare(sum_, "0");
@@ -224,7 +230,8 @@ class AttentionSkeleton {
     return apply(Op::Where, {apply(Op::Equal, {score, hidden}), hidden, weight});
   }
 
-  // A hidden key's value may be anything, as in a cache that is not yet full, so it is not multiplied by zero.
+  // A hidden key's value may be anything, as in a cache that is not yet full, so it is not multiplied by
+  // zero.
   void add_values(const Lanes& own_weight) {
     const Index key = open_keys();
     const Lanes weights = from_teammate(*emitter_, own_weight, "member ^ j");
@@ -233,8 +240,8 @@ class AttentionSkeleton {
       for (int row = 0; row < schedule_.tile_rows; ++row) {
         const Lanes weight = lane_of(weights, row);
         const std::string sum = total(row, vector).text;
-        out().line(sum, " = mix(fma(", widen(weight).text, ", ", values.text, ", ", sum, "), ", sum, ", bvec4(",
-                   weight.text, " < 0.0));");
+        out().line(sum, " = mix(fma(", widen(weight).text, ", ", values.text, ", ", sum, "), ", sum,
+                   ", bvec4(", weight.text, " < 0.0));");
       }
     }
     out().close();
@@ -253,7 +260,8 @@ class AttentionSkeleton {
       VectorBody body = part(row, origin_, kWidthVariable, vector);
       Lanes result = apply(Op::Divide, {total(0, vector), divisor});
       if (kernel_->attributes[1] != 0) {
-        const Lanes statistic = apply(Op::Where, {body.below(kernel_->across, width - 1), lane_of(best_, 0), sum});
+        const Lanes statistic =
+            apply(Op::Where, {body.below(kernel_->across, width - 1), lane_of(best_, 0), sum});
         result = apply(Op::Where, {body.below(kernel_->across, width - 2), result, statistic});
       }
       body.define(attention_, result);
@@ -261,7 +269,8 @@ class AttentionSkeleton {
       if (is_ragged(vector, width)) valid = body.below(kernel_->across, width);
       for (const Store& store : kernel_->stores) body.prepare(store);
       for (const Store& store : kernel_->stores) body.store(store, valid);
-      for (int next = 1; next < schedule_.tile_rows; ++next) assign(total(next - 1, vector), total(next, vector));
+      for (int next = 1; next < schedule_.tile_rows; ++next)
+        assign(total(next - 1, vector), total(next, vector));
     }
     if (best_.wide) out().line("sum = sum.yzwx, best = best.yzwx;");
     out().close(cat(" while (++row <= min(first_row + ", schedule_.tile_rows - 1, "u, ", last_row_, "));"));

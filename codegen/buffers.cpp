@@ -6,8 +6,8 @@
 
 namespace vkfuse::detail {
 
-Buffers::Buffers(const Kernel& kernel, const DeviceLimits& limits, std::span<const Reach> reaches, Writer& out, Parameters& parameters,
-                 Shader& shader)
+Buffers::Buffers(const Kernel& kernel, const DeviceLimits& limits, std::span<const Reach> reaches,
+                 Writer& out, Parameters& parameters, Shader& shader)
     : schedule_(&kernel.schedule), limits_(&limits), out_(&out) {
   for (int id = 0; id < std::ssize(kernel.bindings); ++id) {
     const Binding& binding = kernel.bindings[id];
@@ -110,7 +110,8 @@ std::string Buffers::load_by_words(int binding, View view, const std::string& at
   if (view == kWords) return word(binding, at);
   const int count = view.bytes / kWords.bytes;
   std::string words = cat("uvec", count, "(");
-  for (int k = 0; k < count; ++k) append(words, word(binding, cat("at + ", k, "u")), k + 1 < count ? ", " : ")");
+  for (int k = 0; k < count; ++k)
+    append(words, word(binding, cat("at + ", k, "u")), k + 1 < count ? ", " : ")");
   const char* unit = "words";
   if (view == kPairs) unit = "packUint2x32(words)";
   if (view == kLongVectors) unit = "u64vec2(packUint2x32(words.xy), packUint2x32(words.zw))";
@@ -153,7 +154,8 @@ std::string Buffers::store_unit(const Place& place, View view, const std::string
   const Access& access = accesses_[place.binding];
   if (access.by_words()) return store_by_words(place.binding, view, own_unit(place), words);
   if (place.run_stride == 0 || access.reach == Reach::Descriptor) {
-    return cat(array(place.binding, view), "[", place.run_stride == 0 ? place.at : own_unit(place), "] = ", words, ";");
+    return cat(array(place.binding, view), "[", place.run_stride == 0 ? place.at : own_unit(place),
+               "] = ", words, ";");
   }
   const std::string stride = place.run_stride == 1 ? "" : cat(" * ", place.run_stride, "u");
   return cat(run_pointer(place, view), ".at[gl_SubgroupInvocationID", stride, "] = ", words, ";");

@@ -15,8 +15,8 @@ namespace vkfuse::detail {
 class Buffers {
  public:
   /// Adds the descriptors to `shader`.
-  Buffers(const Kernel& kernel, const DeviceLimits& limits, std::span<const Reach> reaches, Writer& out, Parameters& parameters,
-          Shader& shader);
+  Buffers(const Kernel& kernel, const DeviceLimits& limits, std::span<const Reach> reaches, Writer& out,
+          Parameters& parameters, Shader& shader);
 
   /// Unit number `at` of a binding, where a unit is one element or one pack. In a run, `at` is the same
   /// across the subgroup, and each lane's unit lies `run_stride` after its neighbour's.

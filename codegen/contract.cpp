@@ -195,8 +195,9 @@ class ContractSkeleton {
     const int length = side == 0 ? tile_height_ : tile_width_;
     const bool deep = schedule_.deep[side];
     const int in_line = (deep ? depth : length) / kLanes;
-    if (!cooperative_) out().declare(
-        cat("shared ", glsl_type(dtype_, false), " tile", side, "[", depth, "][", length + kPadding, "];"));
+    if (!cooperative_)
+      out().declare(
+          cat("shared ", glsl_type(dtype_, false), " tile", side, "[", depth, "][", length + kPadding, "];"));
     emitter_->open_unrolled_loop("copy", depth * length / kLanes / schedule_.group_size);
     out().line("uint vector = copy * ", schedule_.group_size, "u + gl_LocalInvocationIndex;");
     out().line("uint line = vector / ", in_line, "u;");

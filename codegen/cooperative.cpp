@@ -14,15 +14,19 @@ constexpr int length_of(int side) { return side == 0 ? Cooperative::kTileRows : 
 
 CooperativeProduct::CooperativeProduct(Emitter& emitter)
     : out_(emitter.out), schedule_(emitter.kernel->schedule), shape_(emitter.limits->cooperative) {
-  for (const char* extension : {"GL_KHR_cooperative_matrix", "GL_KHR_memory_scope_semantics", "GL_KHR_shader_subgroup_basic",
-                                "GL_EXT_shader_explicit_arithmetic_types_float16"}) out_.require(extension);
+  for (const char* extension :
+       {"GL_KHR_cooperative_matrix", "GL_KHR_memory_scope_semantics", "GL_KHR_shader_subgroup_basic",
+        "GL_EXT_shader_explicit_arithmetic_types_float16"})
+    out_.require(extension);
   for (int side = 0; side < 2; ++side) {
     const int lines = schedule_.deep[side] ? length_of(side) : Cooperative::kTileDepth;
     out_.declare(cat("shared uint tile", side, "[", lines * words_in_line(side), "];"));
   }
   out_.declare(cat("shared float results[", Cooperative::kTileRows * Cooperative::kTileColumns, "];"));
-  const std::string type = cat("coopmat<float, gl_ScopeSubgroup, ", shape_.rows, ", ", shape_.columns, ", gl_MatrixUseAccumulator>");
-  for (int block = 0; block < shape_.share(); ++block) out_.line(type, " block", block, " = ", type, "(0.0);");
+  const std::string type = cat("coopmat<float, gl_ScopeSubgroup, ", shape_.rows, ", ", shape_.columns,
+                               ", gl_MatrixUseAccumulator>");
+  for (int block = 0; block < shape_.share(); ++block)
+    out_.line(type, " block", block, " = ", type, "(0.0);");
 }
 
 int CooperativeProduct::words_in_line(int side) const {
@@ -48,15 +52,19 @@ void CooperativeProduct::place_block(int number) {
 void CooperativeProduct::load(int side, int first_column) {
   const int words = words_in_line(side);
   const bool deep = schedule_.deep[side];
-  const std::string start = deep ? cat("first", side, " * ", words, "u + ", first_column / 2, "u") : cat("first", side, " / 2u + ", first_column * words, "u");
-  out_.line("coopMatLoad(factor", side, ", tile", side, ", ", start, ", ", words, "u, gl_CooperativeMatrixLayout", deep == (side == 0) ? "Row" : "Column", "Major);");
+  const std::string start = deep ? cat("first", side, " * ", words, "u + ", first_column / 2, "u")
+                                 : cat("first", side, " / 2u + ", first_column * words, "u");
+  out_.line("coopMatLoad(factor", side, ", tile", side, ", ", start, ", ", words,
+            "u, gl_CooperativeMatrixLayout", deep == (side == 0) ? "Row" : "Column", "Major);");
 }
 
 void CooperativeProduct::multiply() {
   for (int block = 0; block < shape_.share(); ++block) {
     place_block(block);
-    out_.line("coopmat<float16_t, gl_ScopeSubgroup, ", shape_.rows, ", ", shape_.depth, ", gl_MatrixUseA> factor0;");
-    out_.line("coopmat<float16_t, gl_ScopeSubgroup, ", shape_.depth, ", ", shape_.columns, ", gl_MatrixUseB> factor1;");
+    out_.line("coopmat<float16_t, gl_ScopeSubgroup, ", shape_.rows, ", ", shape_.depth,
+              ", gl_MatrixUseA> factor0;");
+    out_.line("coopmat<float16_t, gl_ScopeSubgroup, ", shape_.depth, ", ", shape_.columns,
+              ", gl_MatrixUseB> factor1;");
     for (int column = 0; column < Cooperative::kTileDepth; column += shape_.depth) {
       load(0, column);
       load(1, column);
@@ -69,13 +77,16 @@ void CooperativeProduct::multiply() {
 void CooperativeProduct::finish(const std::string& row) {
   for (int block = 0; block < shape_.share(); ++block) {
     place_block(block);
-    out_.line("coopMatStore(block", block, ", results, first0 * ", Cooperative::kTileColumns, "u + first1, ", Cooperative::kTileColumns, "u, gl_CooperativeMatrixLayoutRowMajor);");
+    out_.line("coopMatStore(block", block, ", results, first0 * ", Cooperative::kTileColumns, "u + first1, ",
+              Cooperative::kTileColumns, "u, gl_CooperativeMatrixLayoutRowMajor);");
     out_.close();
   }
   out_.line("barrier();");
   for (int own = 0; own < schedule_.tile_rows; ++own) {
-    const std::string at = out_.let("uint", "at", cat("(", row, " + ", own, "u) * ", Cooperative::kTileColumns, "u + lane * 4u"));
-    out_.line("sum", own, " = vec4(results[", at, "], results[", at, " + 1u], results[", at, " + 2u], results[", at, " + 3u]);");
+    const std::string at = out_.let(
+        "uint", "at", cat("(", row, " + ", own, "u) * ", Cooperative::kTileColumns, "u + lane * 4u"));
+    out_.line("sum", own, " = vec4(results[", at, "], results[", at, " + 1u], results[", at,
+              " + 2u], results[", at, " + 3u]);");
   }
 }
 

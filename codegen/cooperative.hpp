@@ -8,8 +8,8 @@
 namespace vkfuse::detail {
 
 /// The middle of the Contract skeleton's cooperative-matrix schedule. The staged tiles hold float16 in pairs,
-/// each in the direction that its operand was loaded in. Each subgroup sums some blocks of the group's results,
-/// and hands them back through shared memory, so the epilogue is the usual one.
+/// each in the direction that its operand was loaded in. Each subgroup sums some blocks of the group's
+/// results, and hands them back through shared memory, so the epilogue is the usual one.
 class CooperativeProduct {
  public:
   /// Declares the sums.

@@ -22,8 +22,9 @@ Lanes exchange(Emitter& emitter, const Lanes& own, const Route& route) {
   }
   if (route.in_subgroup) {
     out.require("GL_KHR_shader_subgroup_shuffle");
-    const std::string call = route.uniform ? cat("subgroupShuffleXor(", own.text, ", ")
-                                           : cat("subgroupShuffle(", own.text, ", gl_SubgroupInvocationID ^ ");
+    const std::string call = route.uniform
+                                 ? cat("subgroupShuffleXor(", own.text, ", ")
+                                 : cat("subgroupShuffle(", own.text, ", gl_SubgroupInvocationID ^ ");
     return name(out, {cat(call, route.difference, ")"), own.dtype, own.wide});
   }
   const std::string type = glsl_type(own.dtype, own.wide);
@@ -44,7 +45,8 @@ Lanes from_partner(Emitter& emitter, const Lanes& own, int distance) {
 }
 
 Lanes from_teammate(Emitter& emitter, const Lanes& own, const std::string& difference) {
-  return exchange(emitter, own, {difference, emitter.kernel->schedule.team <= emitter.limits->subgroup_size, false});
+  return exchange(emitter, own,
+                  {difference, emitter.kernel->schedule.team <= emitter.limits->subgroup_size, false});
 }
 
 }  // namespace vkfuse::detail

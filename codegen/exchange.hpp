@@ -1,8 +1,8 @@
 #pragma once
 
 // Values from other invocations: by a shuffle inside a subgroup, and otherwise through shared memory. So the
-// whole group must come this way. Like every known driver, this takes a subgroup of a one-dimensional group to
-// be a run of consecutive invocations.
+// whole group must come this way. Like every known driver, this takes a subgroup of a one-dimensional group
+// to be a run of consecutive invocations.
 
 #include <string>
 

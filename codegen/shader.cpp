@@ -12,7 +12,8 @@ namespace vkfuse::detail {
 std::string label_of(const Shader& shader) {
   const std::string mark = "\n// ";
   const std::size_t end_of_first = shader.glsl.find('\n');
-  if (end_of_first == std::string::npos || shader.glsl.compare(end_of_first, mark.size(), mark) != 0) return "kernel";
+  if (end_of_first == std::string::npos || shader.glsl.compare(end_of_first, mark.size(), mark) != 0)
+    return "kernel";
   const std::size_t start = end_of_first + mark.size();
   return shader.glsl.substr(start, shader.glsl.find('\n', start) - start);
 }

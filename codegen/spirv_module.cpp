@@ -24,11 +24,11 @@ Module::Module(std::span<const Word> words) : header_(words.begin(), words.begin
   for (std::size_t at = kHeaderWords; at < words.size(); at += words[at] >> 16U) {
     const std::span<const Word> x = words.subspan(at + 1, (words[at] >> 16U) - 1);
     const auto opcode = static_cast<std::uint16_t>(words[at]);
-    if (opcode >= kTypeBool && opcode <= kTypePointer) definitions_[x[0]] = statements_.size();
-    if (opcode >= kConstantTrue && opcode <= kSpecConstantOp) definitions_[x[1]] = statements_.size();
-    if (opcode == kDecorate) decorations_[{x[0], kWhole, x[1]}] = x.size() > 2 ? x[2] : 0;
-    if (opcode == kMemberDecorate) decorations_[{x[0], x[1], x[2]}] = x.size() > 3 ? x[3] : 0;
-    if (opcode == kDecorate && x[1] == kBuiltIn && x[2] == kWorkgroupSizeBuiltIn) workgroup_size_ = x[0];
+    if (opcode >= OpTypeBool && opcode <= OpTypePointer) definitions_[x[0]] = statements_.size();
+    if (opcode >= OpConstantTrue && opcode <= OpSpecConstantOp) definitions_[x[1]] = statements_.size();
+    if (opcode == OpDecorate) decorations_[{x[0], kWhole, x[1]}] = x.size() > 2 ? x[2] : 0;
+    if (opcode == OpMemberDecorate) decorations_[{x[0], x[1], x[2]}] = x.size() > 3 ? x[3] : 0;
+    if (opcode == OpDecorate && x[1] == DecorationBuiltIn && x[2] == kWorkgroupSizeBuiltIn) workgroup_size_ = x[0];
     statements_.push_back({opcode, {x.begin(), x.end()}});
   }
 }
@@ -48,7 +48,9 @@ const Statement& Module::definition(Word id) const {
   return found == definitions_.end() ? *none : statements_[found->second];
 }
 
-std::optional<Word> Module::decoration(Word id, Decoration which) const { return decoration(id, kWhole, which); }
+std::optional<Word> Module::decoration(Word id, Decoration which) const {
+  return decoration(id, kWhole, which);
+}
 
 std::optional<Word> Module::decoration(Word structure, std::size_t member, Decoration which) const {
   const auto found = decorations_.find({structure, static_cast<Word>(member), which});
@@ -57,17 +59,17 @@ std::optional<Word> Module::decoration(Word structure, std::size_t member, Decor
 
 std::optional<std::int64_t> Module::integer(Word id) const {
   const Statement& constant = definition(id);
-  if (constant.opcode == kConstantNull) return 0;
-  if (constant.opcode != kConstant) return std::nullopt;
+  if (constant.opcode == OpConstantNull) return 0;
+  if (constant.opcode != OpConstant) return std::nullopt;
   const bool huge = constant.operands.size() > 3 && constant.operands[3] != 0;
   return huge ? std::numeric_limits<Word>::max() : constant.operands[2];
 }
 
 std::optional<DType> Module::scalar_type(Word type) const {
   const auto& [opcode, x] = definition(type);
-  if (opcode == kTypeBool) return bool_;
-  if ((opcode != kTypeInt && opcode != kTypeFloat) || x[1] < 32) return std::nullopt;
-  if (opcode == kTypeFloat) return x[1] == 32 ? float32 : float64;
+  if (opcode == OpTypeBool) return bool_;
+  if ((opcode != OpTypeInt && opcode != OpTypeFloat) || x[1] < 32) return std::nullopt;
+  if (opcode == OpTypeFloat) return x[1] == 32 ? float32 : float64;
   if (x[2] != 0) return x[1] == 32 ? int32 : int64;
   return x[1] == 32 ? uint32 : uint64;
 }

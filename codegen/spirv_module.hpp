@@ -18,21 +18,23 @@ using Word = std::uint32_t;
 
 // clang-format off
 enum Opcode : std::uint16_t {
-  kExtension = 10, kExtInst = 12, kEntryPoint = 15, kExecutionMode = 16, kCapability = 17,
-  kTypeBool = 20, kTypeInt = 21, kTypeFloat = 22, kTypeVector = 23, kTypeMatrix = 24, kTypeArray = 28,
-  kTypeRuntimeArray = 29, kTypeStruct = 30, kTypePointer = 32,
-  kConstantTrue = 41, kConstant = 43, kConstantComposite = 44, kConstantNull = 46, kSpecConstantTrue = 48,
-  kSpecConstantFalse = 49, kSpecConstant = 50, kSpecConstantComposite = 51, kSpecConstantOp = 52,
-  kVariable = 59, kLoad = 61, kStore = 62, kCopyMemory = 63, kAccessChain = 65, kInBoundsAccessChain = 66,
-  kDecorate = 71, kMemberDecorate = 72, kDecorationGroup = 73, kCopyObject = 83,
-  kAtomicLoad = 227, kAtomicStore = 228, kAtomicExchange = 229, kAtomicXor = 242,
+  OpExtension = 10, OpExtInst = 12, OpEntryPoint = 15, OpExecutionMode = 16, OpCapability = 17,
+  OpTypeBool = 20, OpTypeInt = 21, OpTypeFloat = 22, OpTypeVector = 23, OpTypeMatrix = 24, OpTypeArray = 28,
+  OpTypeRuntimeArray = 29, OpTypeStruct = 30, OpTypePointer = 32, OpConstantTrue = 41, OpConstant = 43,
+  OpConstantComposite = 44, OpConstantNull = 46, OpSpecConstantTrue = 48, OpSpecConstantFalse = 49,
+  OpSpecConstant = 50, OpSpecConstantComposite = 51, OpSpecConstantOp = 52, OpVariable = 59, OpLoad = 61,
+  OpStore = 62, OpCopyMemory = 63, OpAccessChain = 65, OpInBoundsAccessChain = 66, OpDecorate = 71,
+  OpMemberDecorate = 72, OpDecorationGroup = 73, OpCopyObject = 83, OpAtomicLoad = 227, OpAtomicStore = 228,
+  OpAtomicExchange = 229, OpAtomicXor = 242,
 };
 enum Decoration : std::uint8_t {
-  kSpecId = 1, kBufferBlock = 3, kRowMajor = 4, kArrayStride = 6, kMatrixStride = 7, kBuiltIn = 11,
-  kNonReadable = 25, kBinding = 33, kDescriptorSet = 34, kOffset = 35,
+  DecorationSpecId = 1, DecorationBufferBlock = 3, DecorationRowMajor = 4, DecorationArrayStride = 6,
+  DecorationMatrixStride = 7, DecorationBuiltIn = 11, DecorationNonReadable = 25, DecorationBinding = 33,
+  DecorationDescriptorSet = 34, DecorationOffset = 35,
 };
 enum StorageClass : std::uint8_t {
-  kUniformConstant = 0, kUniform = 2, kWorkgroup = 4, kPushConstant = 9, kStorageBuffer = 12,
+  StorageClassUniformConstant = 0, StorageClassUniform = 2, StorageClassWorkgroup = 4,
+  StorageClassPushConstant = 9, StorageClassStorageBuffer = 12,
 };
 // clang-format on
 

@@ -29,9 +29,11 @@ HostArray share(const HostArray* own, int root) {
   if (own != nullptr) own->copy_to(bytes);
   constexpr std::size_t kPiece = std::size_t{1} << 30U;
   for (std::size_t at = 0; at < bytes.size(); at += kPiece) {
-    MPI_Bcast(&bytes[at], static_cast<int>(std::min(kPiece, bytes.size() - at)), MPI_BYTE, root, world().ranks);
+    MPI_Bcast(&bytes[at], static_cast<int>(std::min(kPiece, bytes.size() - at)), MPI_BYTE, root,
+              world().ranks);
   }
-  return owning(std::move(bytes), dtype, Shape(std::span(header).subspan(3, static_cast<std::size_t>(header[2]))));
+  return owning(std::move(bytes), dtype,
+                Shape(std::span(header).subspan(3, static_cast<std::size_t>(header[2]))));
 }
 
 // Each rank's result is one more chunk, so the runner's own rules join them.
@@ -42,9 +44,11 @@ HostArray join(const std::vector<HostArray>& parts, const JoinRule& rule, const 
     shape[0] = 0;
     Bytes bytes;
     for (const HostArray& part : parts) {
-      if (part.dtype() != parts[0].dtype() || !std::equal(shape.begin() + 1, shape.end(), part.shape().begin() + 1, part.shape().end())) {
-        throw Error(ErrorCode::InvalidArgument, "run_chunked: ranks give " + describe(parts[0].dtype(), parts[0].shape()) + " and " +
-                                                    describe(part.dtype(), part.shape()) + ", which cannot be joined");
+      if (part.dtype() != parts[0].dtype() ||
+          !std::equal(shape.begin() + 1, shape.end(), part.shape().begin() + 1, part.shape().end())) {
+        throw Error(ErrorCode::InvalidArgument,
+                    "run_chunked: ranks give " + describe(parts[0].dtype(), parts[0].shape()) + " and " +
+                        describe(part.dtype(), part.shape()) + ", which cannot be joined");
       }
       shape[0] += part.shape()[0];
       bytes.insert(bytes.end(), part.bytes().begin(), part.bytes().end());
@@ -53,7 +57,8 @@ HostArray join(const std::vector<HostArray>& parts, const JoinRule& rule, const 
   }
   const Device on = built_in != nullptr ? Device::open({.name = "reference"}) : device;
   const auto result = [&](const Chunk& chunk) { return std::vector{parts[chunk.first].to_tensor(on)}; };
-  ChunkedRunner runner(result, {rule}, {.device = on, .budget = std::numeric_limits<std::int64_t>::max(), .chunk_samples = 1});
+  ChunkedRunner runner(
+      result, {rule}, {.device = on, .budget = std::numeric_limits<std::int64_t>::max(), .chunk_samples = 1});
   return runner.run({HostArray(std::vector<std::uint8_t>(parts.size()), {std::ssize(parts)})})[0];
 }
 
@@ -65,17 +70,23 @@ std::vector<HostArray> run_chunked(const ChunkFunction& function, const std::vec
   for (const HostArray& input : inputs) call += " " + describe(input.dtype(), input.shape());
   agree(call);
   const std::int64_t samples = inputs.empty() || inputs[0].shape().empty() ? 0 : inputs[0].shape()[0];
-  const bool alike = std::ranges::all_of(inputs, [&](const HostArray& x) { return !x.shape().empty() && x.shape()[0] == samples; });
+  const bool alike = std::ranges::all_of(
+      inputs, [&](const HostArray& x) { return !x.shape().empty() && x.shape()[0] == samples; });
   if (samples == 0 || !alike) return ChunkedRunner(function, joins, options).run(inputs);  // for its error
 
-  const auto first_of = [&](int of_rank) { return (samples / size() * of_rank) + std::min<std::int64_t>(of_rank, samples % size()); };
+  const auto first_of = [&](int of_rank) {
+    return (samples / size() * of_rank) + std::min<std::int64_t>(of_rank, samples % size());
+  };
   const std::int64_t first = first_of(rank());
   std::vector<HostArray> own;
   std::exception_ptr failure;
   try {
     std::vector<HostArray> portion;
+    portion.reserve(inputs.size());
     for (const HostArray& input : inputs) portion.push_back(input.slice(first, first_of(rank() + 1)));
-    const auto shifted = [&](const Chunk& chunk) { return function({chunk.inputs, first + chunk.first, chunk.samples}); };
+    const auto shifted = [&](const Chunk& chunk) {
+      return function({chunk.inputs, first + chunk.first, chunk.samples});
+    };
     if (first < samples) own = ChunkedRunner(shifted, joins, options).run(portion);
   } catch (...) {
     failure = std::current_exception();
@@ -84,9 +95,11 @@ std::vector<HostArray> run_chunked(const ChunkFunction& function, const std::vec
 
   std::vector<std::vector<HostArray>> parts(joins.size());
   for (int root = 0; root < size() && first_of(root) < samples; ++root) {
-    for (std::size_t k = 0; k < joins.size(); ++k) parts[k].push_back(share(root == rank() ? &own[k] : nullptr, root));
+    for (std::size_t k = 0; k < joins.size(); ++k)
+      parts[k].push_back(share(root == rank() ? &own[k] : nullptr, root));
   }
   std::vector<HostArray> results;
+  results.reserve(joins.size());
   for (std::size_t k = 0; k < joins.size(); ++k) results.push_back(join(parts[k], joins[k], options.device));
   return results;
 }

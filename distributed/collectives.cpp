@@ -37,7 +37,9 @@ Tensor widened(const char* name, const Tensor& x, Reduce how) {
   return astype(x, real ? float32 : int32);  // some MPIs saturate narrow integers, where ours wrap
 }
 
-Tensor finished(const Tensor& combined, Reduce how, DType dtype) { return astype(how == Reduce::Mean ? combined / size() : combined, dtype); }
+Tensor finished(const Tensor& combined, Reduce how, DType dtype) {
+  return astype(how == Reduce::Mean ? combined / size() : combined, dtype);
+}
 
 // Gradients of one type that travel as one message.
 struct Bucket {
@@ -52,8 +54,9 @@ std::vector<Bucket> fill_buckets(std::span<const Tensor> tensors, std::int64_t c
   std::vector<Bucket> buckets;
   for (std::size_t k = tensors.size(); k-- > 0;) {
     const Tensor& x = tensors[k];
-    const bool joins = !buckets.empty() && tensors[k + 1].dtype() == x.dtype() && tensors[k + 1].device() == x.device() &&
-                       (buckets.back().size + x.size()) * static_cast<std::int64_t>(itemsize(x.dtype())) <= capacity;
+    const bool joins =
+        !buckets.empty() && tensors[k + 1].dtype() == x.dtype() && tensors[k + 1].device() == x.device() &&
+        (buckets.back().size + x.size()) * static_cast<std::int64_t>(itemsize(x.dtype())) <= capacity;
     if (!joins) buckets.emplace_back();
     buckets.back().members.push_back(k);
     buckets.back().size += x.size();
@@ -67,7 +70,8 @@ Tensor all_reduce(const Tensor& x, Reduce how) {
   const Tensor wide = widened("all_reduce", x, how);
   Bytes bytes = read(wide);
   agree(describe("all_reduce", how, x));
-  MPI_Allreduce(MPI_IN_PLACE, bytes.data(), mpi_count("all_reduce", x.size()), mpi_type(wide.dtype()), mpi_operation(how, wide.dtype()), world().ranks);
+  MPI_Allreduce(MPI_IN_PLACE, bytes.data(), mpi_count("all_reduce", x.size()), mpi_type(wide.dtype()),
+                mpi_operation(how, wide.dtype()), world().ranks);
   return finished(asarray(bytes, wide.dtype(), x.shape(), x.device()), how, x.dtype());
 }
 
@@ -77,11 +81,14 @@ Tensor reduce_scatter(const Tensor& x, Reduce how) {
   agree(describe("reduce_scatter", how, x));
   Shape shape = x.shape();
   if (shape.empty() || shape[0] % size() != 0) {
-    throw Error(ErrorCode::InvalidArgument, "reduce_scatter: " + std::to_string(size()) + " ranks cannot share the first axis of " + describe(x) + " evenly");
+    throw Error(ErrorCode::InvalidArgument, "reduce_scatter: " + std::to_string(size()) +
+                                                " ranks cannot share the first axis of " + describe(x) +
+                                                " evenly");
   }
   shape[0] /= size();
   Bytes own(bytes.size() / static_cast<std::size_t>(size()));
-  MPI_Reduce_scatter_block(bytes.data(), own.data(), mpi_count("reduce_scatter", x.size() / size()), mpi_type(wide.dtype()), mpi_operation(how, wide.dtype()), world().ranks);
+  MPI_Reduce_scatter_block(bytes.data(), own.data(), mpi_count("reduce_scatter", x.size() / size()),
+                           mpi_type(wide.dtype()), mpi_operation(how, wide.dtype()), world().ranks);
   return finished(asarray(own, wide.dtype(), shape, x.device()), how, x.dtype());
 }
 
@@ -100,7 +107,8 @@ Tensor broadcast(const Tensor& x, int root) {
   Bytes bytes = rank() == root ? read(x) : Bytes(static_cast<std::size_t>(x.size()) * itemsize(x.dtype()));
   agree("broadcast from rank " + std::to_string(root) + " of " + describe(x));
   if (root < 0 || root >= size()) {
-    throw Error(ErrorCode::InvalidArgument, "broadcast: there is no rank " + std::to_string(root) + " among " + std::to_string(size()));
+    throw Error(ErrorCode::InvalidArgument,
+                "broadcast: there is no rank " + std::to_string(root) + " among " + std::to_string(size()));
   }
   MPI_Bcast(bytes.data(), mpi_count("broadcast", std::ssize(bytes)), MPI_BYTE, root, world().ranks);
   return rank() == root ? x : asarray(bytes, x.dtype(), x.shape(), x.device());
@@ -129,7 +137,8 @@ std::vector<Tensor> average_gradients(std::span<const Tensor> gradients, const A
   }
   agree(call);
 
-  // A rank whose reads fail goes on sending, since the others have begun to wait. They all hear of it at the end.
+  // A rank whose reads fail goes on sending, since the others have begun to wait. They all hear of it at the
+  // end.
   std::exception_ptr failure;
   for (Bucket& bucket : buckets) {
     const auto let_mpi_work = [&] {
@@ -143,7 +152,8 @@ std::vector<Tensor> average_gradients(std::span<const Tensor> gradients, const A
     } catch (const Error&) {
       failure = std::current_exception();
     }
-    MPI_Iallreduce(MPI_IN_PLACE, bucket.bytes.data(), static_cast<int>(bucket.size), mpi_type(wide[bucket.members[0]].dtype()), MPI_SUM, world().ranks, &bucket.request);
+    MPI_Iallreduce(MPI_IN_PLACE, bucket.bytes.data(), static_cast<int>(bucket.size),
+                   mpi_type(wide[bucket.members[0]].dtype()), MPI_SUM, world().ranks, &bucket.request);
   }
   for (Bucket& bucket : buckets) MPI_Wait(&bucket.request, MPI_STATUS_IGNORE);
   agree_on_success("its gradients", failure);
@@ -154,7 +164,8 @@ std::vector<Tensor> average_gradients(std::span<const Tensor> gradients, const A
     const Tensor sums = asarray(bucket.bytes, like.dtype(), {bucket.size}, like.device());
     std::int64_t first = 0;
     for (const std::size_t k : bucket.members) {
-      means[k] = finished(reshape(slice(sums, {{first, first + wide[k].size()}}), wide[k].shape()), Reduce::Mean, gradients[k].dtype());
+      means[k] = finished(reshape(slice(sums, {{first, first + wide[k].size()}}), wide[k].shape()),
+                          Reduce::Mean, gradients[k].dtype());
       first += wide[k].size();
     }
   }

@@ -17,14 +17,17 @@ constexpr const char* kExit = "the end of the program";
 template <bool Greatest, class T>
 void keep_extremes(const T* others, T* own, int count) {
   for (int k = 0; k < count; ++k) {
-    const bool beyond = others[k] == own[k] ? std::signbit(others[k]) != Greatest : (others[k] > own[k]) == Greatest;
+    const bool beyond =
+        others[k] == own[k] ? std::signbit(others[k]) != Greatest : (others[k] > own[k]) == Greatest;
     if (std::isnan(others[k]) || (beyond && !std::isnan(own[k]))) own[k] = others[k];
   }
 }
 
 template <bool Greatest>
-void keep_extremes(void* others, void* own, int* count, MPI_Datatype* type) {  // NOLINT(readability-non-const-parameter): MPI's
-  if (*type == MPI_FLOAT) return keep_extremes<Greatest>(static_cast<float*>(others), static_cast<float*>(own), *count);
+void keep_extremes(void* others, void* own, int* count,
+                   MPI_Datatype* type) {  // NOLINT(readability-non-const-parameter): MPI's
+  if (*type == MPI_FLOAT)
+    return keep_extremes<Greatest>(static_cast<float*>(others), static_cast<float*>(own), *count);
   keep_extremes<Greatest>(static_cast<double*>(others), static_cast<double*>(own), *count);
 }
 
@@ -42,14 +45,15 @@ std::optional<std::string> dissent(const std::string& call) {
   MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, w.ranks);
   std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
   std::string calls(static_cast<std::size_t>(starts.back() + lengths.back()), ' ');
-  MPI_Allgatherv(call.data(), length, MPI_CHAR, calls.data(), lengths.data(), starts.data(), MPI_CHAR, w.ranks);
+  MPI_Allgatherv(call.data(), length, MPI_CHAR, calls.data(), lengths.data(), starts.data(), MPI_CHAR,
+                 w.ranks);
   std::size_t other = 0;
   while (other + 1 < lengths.size() && calls.compare(starts[other], lengths[other], call) == 0) ++other;
   return "rank " + std::to_string(other) + " is at " + calls.substr(starts[other], lengths[other]);
 }
 
-// A rank that ends early, as after an exception that it caught, would wait in MPI_Finalize for ranks that wait
-// for it. Here they hear of it instead. If it then ends without MPI_Finalize, mpirun ends the job.
+// A rank that ends early, as after an exception that it caught, would wait in MPI_Finalize for ranks that
+// wait for it. Here they hear of it instead. If it then ends without MPI_Finalize, mpirun ends the job.
 void finish() {
   int finished = 0;
   MPI_Finalized(&finished);
@@ -62,7 +66,8 @@ World start() {
   if (started == 0) {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
-    if (std::atexit(finish) != 0) throw Error(ErrorCode::Internal, "distributed: cannot register an exit handler");
+    if (std::atexit(finish) != 0)
+      throw Error(ErrorCode::Internal, "distributed: cannot register an exit handler");
   }
   World w;
   MPI_Comm_dup(MPI_COMM_WORLD, &w.ranks);
@@ -88,7 +93,9 @@ const World& world() {
 void agree(const std::string& call) {
   constexpr std::size_t kQuoted = 300;
   if (const std::optional<std::string> other = dissent(call)) {
-    throw Error(ErrorCode::InvalidArgument, "the ranks disagree: rank " + std::to_string(rank()) + " is at " + call.substr(0, kQuoted) + ", but " + other->substr(0, kQuoted));
+    throw Error(ErrorCode::InvalidArgument, "the ranks disagree: rank " + std::to_string(rank()) + " is at " +
+                                                call.substr(0, kQuoted) + ", but " +
+                                                other->substr(0, kQuoted));
   }
 }
 
@@ -98,7 +105,9 @@ void agree_on_success(const std::string& work, const std::exception_ptr& failure
   std::rethrow_exception(failure);
 }
 
-std::string describe(DType dtype, const Shape& shape) { return std::string(to_string(dtype)) + to_string(shape); }
+std::string describe(DType dtype, const Shape& shape) {
+  return std::string(to_string(dtype)) + to_string(shape);
+}
 
 MPI_Datatype mpi_type(DType dtype) {
   switch (dtype) {
@@ -124,7 +133,8 @@ MPI_Op mpi_operation(Reduce how, DType dtype) {
 
 int mpi_count(const char* name, std::int64_t count) {
   if (count <= INT_MAX) return static_cast<int>(count);
-  throw Error(ErrorCode::Unsupported, std::string(name) + ": MPI cannot send " + std::to_string(count) + " items at once; send parts");
+  throw Error(ErrorCode::Unsupported, std::string(name) + ": MPI cannot send " + std::to_string(count) +
+                                          " items at once; send parts");
 }
 
 int rank() { return world().rank; }
@@ -132,12 +142,15 @@ int size() { return world().size; }
 int local_rank() { return world().local_rank; }
 
 Device open_device(DeviceOptions options) {
-  const char* named = std::getenv("VKFUSE_DEVICE");  // NOLINT(concurrency-mt-unsafe): we never change the environment
+  const char* named =
+      std::getenv("VKFUSE_DEVICE");  // NOLINT(concurrency-mt-unsafe): we never change the environment
   if (options.name || (named != nullptr && *named != '\0')) return Device::open(options);
   const std::vector<DeviceInfo> all = devices();
   // Several drivers for one processor are not several devices.
   const bool several = !all.empty() && all[0].type != DeviceType::Cpu;
-  if (several) options.name = "#" + std::to_string(local_rank() % std::ranges::count(all, all[0].type, &DeviceInfo::type));
+  if (several)
+    options.name =
+        "#" + std::to_string(local_rank() % std::ranges::count(all, all[0].type, &DeviceInfo::type));
   return Device::open(options);
 }
 

@@ -22,8 +22,8 @@ struct World {
 
 const World& world();
 
-/// Throws on every rank unless they all give the same description of their call. Any message after that is one
-/// that the others expect, where a mismatch in MPI itself would hang or corrupt memory.
+/// Throws on every rank unless they all give the same description of their call. Any message after that is
+/// one that the others expect, where a mismatch in MPI itself would hang or corrupt memory.
 void agree(const std::string& call);
 
 /// Throws on every rank if any has a `failure` in its `work`: on that one, the failure itself.

@@ -12,7 +12,8 @@ using Attributes = absl::InlinedVector<std::int64_t, 4>;
 // Views and pads of one operand, which are only ever index arithmetic in the kernel of `owner`.
 class Chain {
  public:
-  Chain(std::vector<Node>& nodes, const Node& owner, int start) : nodes_(&nodes), owner_(&owner), id_(start) {}
+  Chain(std::vector<Node>& nodes, const Node& owner, int start)
+      : nodes_(&nodes), owner_(&owner), id_(start) {}
 
   [[nodiscard]] int id() const { return id_; }
   [[nodiscard]] Shape shape() const { return (*nodes_)[id_].shape; }
@@ -59,7 +60,8 @@ void expand_convolution(Node& node, std::vector<Node>& nodes) {
             {4, skipped(across), across.dilation, across.stride})
       .then(Op::Permute, {x[0], x[1], weight[2], weight[3], y[2], y[3]}, {0, 1, 2, 4, 3, 5})
       .then(Op::Reshape, {x[0], groups, depth, y[2] * y[3]});
-  const int kernels = Chain(nodes, node, node.operands[1]).then(Op::Reshape, {groups, y[1] / groups, depth}).id();
+  const int kernels =
+      Chain(nodes, node, node.operands[1]).then(Op::Reshape, {groups, y[1] / groups, depth}).id();
 
   const Shape products = {y[0], groups, y[1] / groups, y[2] * y[3]};
   node.operands = {add_helper(nodes, node, Op::MatMul, products, {kernels, windows.id()})};
@@ -71,12 +73,16 @@ void expand_convolution(Node& node, std::vector<Node>& nodes) {
 void join_keys_and_values(Node& node, std::vector<Node>& nodes) {
   const auto flat = [&](int id) { return Chain(nodes, node, id).then(Op::Reshape, {nodes[id].size()}).id(); };
   const std::int64_t total = nodes[node.operands[1]].size() + nodes[node.operands[2]].size();
-  const int both = add_helper(nodes, node, Op::Concat, {total}, {flat(node.operands[1]), flat(node.operands[2])}, {0});
+  const int both =
+      add_helper(nodes, node, Op::Concat, {total}, {flat(node.operands[1]), flat(node.operands[2])}, {0});
   nodes[both].stored = true;
   std::int64_t first = 0;
   for (int& operand : std::span(node.operands).subspan(1, 2)) {
     const Shape shape = nodes[operand].shape;
-    operand = Chain(nodes, node, both).then(Op::Slice, {element_count(shape)}, {first, 1}).then(Op::Reshape, shape).id();
+    operand = Chain(nodes, node, both)
+                  .then(Op::Slice, {element_count(shape)}, {first, 1})
+                  .then(Op::Reshape, shape)
+                  .id();
     first += element_count(shape);
   }
 }

@@ -289,7 +289,8 @@ class KernelBuilder {
     // A contraction uses each operand that it has loaded for several results.
     const bool product = has_matrices(kernel_.skeleton);
     const std::int64_t rows = product ? group_->extent : kernel_.rows;
-    const std::int64_t elements = product ? rows * kernel_.span * ceil_div(kernel_.depth, kernel_.shape[2]) : group_->extent;
+    const std::int64_t elements =
+        product ? rows * kernel_.span * ceil_div(kernel_.depth, kernel_.shape[2]) : group_->extent;
     const std::int64_t reuse = product ? 32 : 1;
     const std::vector<Placement> placements = place(kernel_).instructions;
     std::vector<std::int64_t> bytes_read(kernel_.bindings.size());

@@ -33,7 +33,8 @@ void choose_cpu_team(RowGeometry& geometry, const DeviceLimits& limits) {
   const bool alone = geometry.columns < 32 || (geometry.across && geometry.rows >= 32);
   geometry.team = alone ? 1 : subgroup;
   // The candidates put more teams in a group.
-  geometry.group_size = geometry.columns < 32 ? 64 : std::min(subgroup << (geometry.across ? 0 : limits.tuning.row), 128);
+  geometry.group_size =
+      geometry.columns < 32 ? 64 : std::min(subgroup << (geometry.across ? 0 : limits.tuning.row), 128);
 }
 
 // Neighbouring invocations read neighbouring vectors: of one row or, going across, of one column.
@@ -50,7 +51,8 @@ void choose_gpu_team(RowGeometry& geometry, const DeviceLimits& limits) {
       int up_to_1024;
       int longer;
     };
-    constexpr std::array<Teams, DeviceLimits::Tuning::kCandidates> kCandidates = {{{8, 32, 256}, {16, 64, 256}, {32, 128, 256}, {4, 16, 64}}};
+    constexpr std::array<Teams, DeviceLimits::Tuning::kCandidates> kCandidates = {
+        {{8, 32, 256}, {16, 64, 256}, {32, 128, 256}, {4, 16, 64}}};
     const Teams& teams = kCandidates.at(limits.tuning.row);
     const int team = geometry.columns <= 128 ? teams.up_to_128 : teams.up_to_1024;
     geometry.team = std::min(geometry.columns <= 1024 ? team : teams.longer, geometry.group_size);

@@ -143,7 +143,8 @@ struct Tile {
   int rows;   // for each invocation
   int width;  // invocations side by side
 };
-constexpr std::array<Tile, DeviceLimits::Tuning::kCandidates> kGpuTiles = {{{128, 8, 16}, {256, 8, 16}, {256, 8, 32}, {64, 4, 8}}};
+constexpr std::array<Tile, DeviceLimits::Tuning::kCandidates> kGpuTiles = {
+    {{128, 8, 16}, {256, 8, 16}, {256, 8, 32}, {64, 4, 8}}};
 constexpr std::array<int, DeviceLimits::Tuning::kCandidates> kCpuTileRows = {8, 4, 6, 16};
 
 Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
@@ -188,8 +189,9 @@ Schedule attention_schedule(const Kernel& kernel, const DeviceLimits& limits) {
 
   // A query and its result stay in registers. Four share each load of a key, if there is room for them.
   const auto attention = std::ranges::find(kernel.instructions, Op::Attention, &Instruction::op);
-  const std::int64_t words = (vectors_per_invocation(kernel.depth, schedule) +
-                              vectors_per_invocation(kernel.shape[2], schedule)) * info(attention->dtype).bytes;
+  const std::int64_t words =
+      (vectors_per_invocation(kernel.depth, schedule) + vectors_per_invocation(kernel.shape[2], schedule)) *
+      info(attention->dtype).bytes;
   schedule.tile_rows = kernel.rows > 1 && words <= (limits.cpu ? 64 : 16) ? kLanes : 1;
   schedule.group_size = limits.cpu || kernel.rows == 1 ? schedule.team : 64;
   return schedule;

@@ -81,8 +81,9 @@ struct DeviceLimits {
     /// How many of a tile's products each subgroup takes; 0 if they cannot be shared out.
     [[nodiscard]] constexpr int share() const {
       const auto divides = [](int part, int whole) { return part > 0 && whole % part == 0; };
-      if (!divides(rows, kTileRows) || !divides(columns, kTileColumns) || !divides(depth, kTileDepth) || !divides(subgroup_size, kGroupSize) ||
-          rows % 8 + columns % 8 + depth % 8 != 0) return 0;
+      if (!divides(rows, kTileRows) || !divides(columns, kTileColumns) || !divides(depth, kTileDepth) ||
+          !divides(subgroup_size, kGroupSize) || rows % 8 + columns % 8 + depth % 8 != 0)
+        return 0;
       const int products = kTileRows / rows * (kTileColumns / columns);
       return divides(kGroupSize / subgroup_size, products) ? products * subgroup_size / kGroupSize : 0;
     }

@@ -49,7 +49,8 @@ std::string describe(const Kernel& kernel, const Instruction& instruction) {
 }  // namespace
 
 std::string_view skeleton_name(Skeleton skeleton) {
-  constexpr std::array<std::string_view, 7> kNames = {"Map", "Row", "Contract", "Attention", "Scan", "Sort", "Custom"};
+  constexpr std::array<std::string_view, 7> kNames = {"Map",  "Row",  "Contract", "Attention",
+                                                      "Scan", "Sort", "Custom"};
   return kNames[static_cast<std::size_t>(skeleton)];
 }
 

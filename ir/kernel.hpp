@@ -104,8 +104,8 @@ struct Store {
 /// Elements in a vector: what one invocation handles at a time.
 inline constexpr int kLanes = 4;
 
-/// An Attention's loop takes one key for each member of a team at a turn, and old lavapipe ends an invocation's
-/// loops after 65,535 turns.
+/// An Attention's loop takes one key for each member of a team at a turn, and old lavapipe ends an
+/// invocation's loops after 65,535 turns.
 inline constexpr int kSmallestAttentionTeam = 4;
 inline constexpr std::int64_t kMaxAttentionKeys = std::int64_t{kSmallestAttentionTeam} << 15;
 
@@ -155,7 +155,7 @@ struct Kernel {
   Index first_column{};
   Shape shape;                                      ///< Of the result, in the last four skeletons.
   absl::InlinedVector<std::int64_t, 2> attributes;  ///< Of the operation, in the same.
-  std::int64_t depth = 1;  ///< Attention: the length of a query.
+  std::int64_t depth = 1;                           ///< Attention: the length of a query.
 
   IndexPool indices;
   Index row{};  ///< The variables, but for the batch.

@@ -24,7 +24,9 @@ Passes place(const Kernel& kernel) {
   placements.reserve(kernel.instructions.size());
   for (const Instruction& instruction : kernel.instructions) {
     Placement placement;
-    placement.per_column = instruction.has_index() && (kernel.indices.uses(instruction.index, kColumnVariable) || kernel.indices.uses(instruction.index, kDepthVariable));
+    placement.per_column =
+        instruction.has_index() && (kernel.indices.uses(instruction.index, kColumnVariable) ||
+                                    kernel.indices.uses(instruction.index, kDepthVariable));
     for (const int operand : instruction.operands) {
       placement.phase = std::max(placement.phase, placements[operand].phase);
       placement.per_column |= placements[operand].per_column;

@@ -78,12 +78,13 @@ bool windows_fit(const Shape& from, const Shape& shape, std::span<const std::int
   if (axis >= from.size() || std::ranges::min(attributes) < 0) return false;
   return std::equal(from.begin(), from.begin() + axis, shape.begin()) &&
          std::equal(from.begin() + axis + 1, from.end(), shape.begin() + axis + 2) &&
-         attributes[1] + ((shape[axis] - 1) * attributes[2]) + ((shape[axis + 1] - 1) * attributes[3]) < from[axis];
+         attributes[1] + ((shape[axis] - 1) * attributes[2]) + ((shape[axis + 1] - 1) * attributes[3]) <
+             from[axis];
 }
 
 bool convolution_fits(const Shape& x, const Shape& weight, const Shape& shape) {
-  return x.size() == 4 && weight.size() == 4 && shape.size() == 4 && shape[0] == x[0] && shape[1] == weight[0] &&
-         x[1] % weight[1] == 0 && weight[0] % (x[1] / weight[1]) == 0;
+  return x.size() == 4 && weight.size() == 4 && shape.size() == 4 && shape[0] == x[0] &&
+         shape[1] == weight[0] && x[1] % weight[1] == 0 && weight[0] % (x[1] / weight[1]) == 0;
 }
 
 bool attention_fits(const Trace& trace, const OperationDescription& operation) {
@@ -170,8 +171,8 @@ bool types_fit(const Trace& trace, const OperationDescription& operation) {
   if ((info(dtype).kind & info(op).kinds) == 0) return false;
   if (op == Op::Bitcast) return operation.dtype != bool_ && itemsize(operation.dtype) == itemsize(dtype);
   if ((op == Op::Philox || op == Op::Witness || op == Op::Sort) && dtype != uint32) return false;
-  const bool accumulates =
-      op == Op::Sum || op == Op::Prod || info(op).op_class == OpClass::Contraction || op == Op::Scan || op == Op::SegmentScan;
+  const bool accumulates = op == Op::Sum || op == Op::Prod || info(op).op_class == OpClass::Contraction ||
+                           op == Op::Scan || op == Op::SegmentScan;
   if (accumulates && itemsize(dtype) < 4) return false;
 
   const bool indexed = op == Op::Gather || op == Op::Scatter || op == Op::SegmentScan;

@@ -99,7 +99,8 @@ Tensor binary_as(const char* name, Op op, DType dtype, TensorOrScalar x1, Tensor
       a != nullptr && b != nullptr ? broadcast_shapes(name, a->shape, b->shape) : tensor.shape;
   // A comparison's operands, once converted, may be larger than its result and than any buffer.
   std::optional<WideIntermediates> wide;
-  if (info(op).op_class == OpClass::Comparison && !tensor.runtime->limits().fits(dtype, std::max(tensor.size, b != nullptr ? b->size : 0))) {
+  if (info(op).op_class == OpClass::Comparison &&
+      !tensor.runtime->limits().fits(dtype, std::max(tensor.size, b != nullptr ? b->size : 0))) {
     wide.emplace(name, *tensor.runtime, DType::Bool, shape);
   }
   std::array<Tensor, 2> casts;

@@ -30,10 +30,12 @@ Shape with_end(Shape shape, std::size_t places, std::int64_t length) {
 
 Shape result_shape(const Shape& query, const Shape& key, const Shape& value) {
   const auto refuse = [&](ErrorCode code, const auto&... why) {
-    fail(code, "attention: the query is ", query, ", the key ", key, " and the value ", value, ", but ", why...);
+    fail(code, "attention: the query is ", query, ", the key ", key, " and the value ", value, ", but ",
+         why...);
   };
   constexpr ErrorCode kInvalid = ErrorCode::InvalidArgument;
-  if (std::min({query.size(), key.size(), value.size()}) < 2) refuse(kInvalid, "each needs at least two axes");
+  if (std::min({query.size(), key.size(), value.size()}) < 2)
+    refuse(kInvalid, "each needs at least two axes");
   if (from_end(query, 1) != from_end(key, 1)) refuse(kInvalid, "queries and keys must have one depth");
   if (from_end(key, 2) != from_end(value, 2)) refuse(kInvalid, "there must be one value for each key");
   if (std::max(from_end(key, 1), from_end(value, 1)) > kMaxDepth) {
@@ -68,9 +70,11 @@ struct Operands {
     const std::array arguments = {argument(query), argument(key), argument(value),
                                   mask ? argument(*mask) : encode(kOp.name(), true, bool_)};
     Runtime& runtime = *arguments[0].value->runtime;
-    if (mask && runtime.limits().max_bindings <= std::ssize(arguments)) {  // keys and values will share a buffer
+    if (mask &&
+        runtime.limits().max_bindings <= std::ssize(arguments)) {  // keys and values will share a buffer
       const std::int64_t size = key.size() + value.size();
-      check_fits(kOp.name(), runtime, {.shape = {size}, .size = size, .dtype = key.dtype(), .uniform = false});
+      check_fits(kOp.name(), runtime,
+                 {.shape = {size}, .size = size, .dtype = key.dtype(), .uniform = false});
     }
     const std::array<std::int64_t, 2> attributes = {std::min(ahead, keys()), statistics ? 1 : 0};
     return record(kOp.name(), runtime, Op::Attention, query.dtype(), shape, arguments, attributes);
@@ -97,7 +101,9 @@ Tensor attend_in_parts(const Operands& operands, const Shape& shape) {
   Tensor total;
   for (std::int64_t first = 0; first < operands.keys(); first += kMaxAttentionKeys) {
     const Tensor part = operands.part(first).attend(with_end(shape, 1, width + 2), true);
-    const auto columns = [&](const Slice& which) { return sliced_along(kOp.name(), part, shape.size() - 1, which); };
+    const auto columns = [&](const Slice& which) {
+      return sliced_along(kOp.name(), part, shape.size() - 1, which);
+    };
     const Tensor own_best = columns({width, width + 1});
     const Tensor new_best = first == 0 ? own_best : kOp(Op::Maximum, best, own_best);
     const auto rescaled = [&](const Tensor& x, const Tensor& from) {
@@ -114,7 +120,8 @@ Tensor attend_in_parts(const Operands& operands, const Shape& shape) {
 
 }  // namespace
 
-Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const AttentionOptions& options) {
+Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value,
+                 const AttentionOptions& options) {
   const char* name = kOp.name();
   const Value& q = Access::value(name, query);
   const Value& k = Access::value(name, key);
@@ -130,8 +137,8 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
     require_same_device(name, q, mask);
     require_kind("attention: the mask", mask.dtype, kBool | kFloat);
     if (!broadcasts_to(mask.shape, with_end(shape, 1, keys))) {
-      fail(ErrorCode::InvalidArgument, "attention: the mask ", mask.shape, " does not broadcast to the scores, ",
-           with_end(shape, 1, keys));
+      fail(ErrorCode::InvalidArgument, "attention: the mask ", mask.shape,
+           " does not broadcast to the scores, ", with_end(shape, 1, keys));
     }
   }
   if (options.scale && !std::isfinite(*options.scale))
@@ -144,11 +151,13 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
   const auto deep = [&](const Tensor& x) {
     return depth == 0 ? fill(name, *q.runtime, with_end(x.shape(), 1, 1), 0, inner) : kOp.widen(x, dtype);
   };
-  const double scale = options.scale.value_or(1 / std::sqrt(static_cast<double>(std::max<std::int64_t>(depth, 1))));
+  const double scale =
+      options.scale.value_or(1 / std::sqrt(static_cast<double>(std::max<std::int64_t>(depth, 1))));
   Operands operands{kOp.multiply(deep(query), scale), deep(key), kOp.widen(value, dtype), options.mask,
                     options.causal ? keys - from_end(shape, 2) : keys};
   if (operands.mask && operands.mask->dtype() != bool_) operands.mask = kOp.cast(*operands.mask, inner);
-  return kOp.cast(keys <= kMaxAttentionKeys ? operands.attend(shape, false) : attend_in_parts(operands, shape), dtype);
+  return kOp.cast(
+      keys <= kMaxAttentionKeys ? operands.attend(shape, false) : attend_in_parts(operands, shape), dtype);
 }
 
 }  // namespace vkfuse::nn

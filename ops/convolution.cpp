@@ -66,15 +66,16 @@ class Convolution {
     }
     const char* name = op_.name();
     weight_ = moved_axis(name, reshaped(name, weight_, {groups, w[0] / groups, w[1], w[2] * w[3]}), 1, 2);
-    weight_ = reshaped(name, sliced_along(name, weight_, 3, {.step = -1}), {shape[1], w[0] / groups, w[2], w[3]});
+    weight_ =
+        reshaped(name, sliced_along(name, weight_, 3, {.step = -1}), {shape[1], w[0] / groups, w[2], w[3]});
     return record_with_bias(shape, options.bias);
   }
 
  private:
   template <class... Parts>
   [[noreturn]] void refuse(const Parts&... why) const {
-    fail(ErrorCode::InvalidArgument, op_.name(), ": the input is ", shapes_[0], " and the weight ", shapes_[1],
-         ", but ", why...);
+    fail(ErrorCode::InvalidArgument, op_.name(), ": the input is ", shapes_[0], " and the weight ",
+         shapes_[1], ", but ", why...);
   }
 
   void check_groups(std::int64_t groups) const {
@@ -83,7 +84,8 @@ class Convolution {
   }
 
   /// `least` is also the setting that does nothing.
-  [[nodiscard]] std::int64_t setting(const char* role, Pair pair, std::size_t axis, std::int64_t least) const {
+  [[nodiscard]] std::int64_t setting(const char* role, Pair pair, std::size_t axis,
+                                     std::int64_t least) const {
     check_pair(op_.name(), role, pair, least);
     if (rank_ == 4) return along(pair, axis);
     if (pair.height != pair.width) refuse("a signal takes one ", role, ", not two");
@@ -100,7 +102,8 @@ class Convolution {
       dtype_ = promote(name, dtype_, terms.dtype);
     }
     for (std::size_t axis = 0; axis < 2; ++axis) {
-      if ((input.shape[2 + axis] * sweeps_[axis].spacing) + (2 * std::abs(sweeps_[axis].before)) > kMaxElements)
+      if ((input.shape[2 + axis] * sweeps_[axis].spacing) + (2 * std::abs(sweeps_[axis].before)) >
+          kMaxElements)
         refuse("with its padding an axis would be longer than ", kMaxElements);
     }
     const WideIntermediates wide(name, *input.runtime, dtype_, shape);

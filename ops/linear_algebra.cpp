@@ -60,10 +60,13 @@ Tensor multiply_matrices(const Composer& op, const Tensor& x1, const Tensor& x2,
   const Tensor right = op.widen(x2, dtype);
   const Value& a = Access::value(op.name(), left);
   const std::array<Argument, 2> arguments = {{{.value = &a}, {.value = &Access::value(op.name(), right)}}};
-  // Said here, and not found by the planner, so that the order of the sums does not depend on where drains fall.
+  // Said here, and not found by the planner, so that the order of the sums does not depend on where drains
+  // fall.
   const std::int64_t halves = 1;
   const bool cooperative = dtype == float16 && a.runtime->limits().cooperative.share() != 0;
-  return op.cast(record(op.name(), *a.runtime, Op::MatMul, a.dtype, stacked, arguments, {&halves, cooperative ? 1U : 0U}), dtype);
+  return op.cast(record(op.name(), *a.runtime, Op::MatMul, a.dtype, stacked, arguments,
+                        {&halves, cooperative ? 1U : 0U}),
+                 dtype);
 }
 
 /// One product of `x1`, read as rows of `depth` elements, and `x2`, read as `depth` rows.

@@ -10,11 +10,13 @@
 namespace vkfuse::detail {
 
 std::int64_t room_for(const char* name, const Tensor& x, DType dtype) {
-  return std::min(Access::value(name, x).runtime->limits().max_tensor_bytes / info(dtype).bytes, kMaxElements);
+  return std::min(Access::value(name, x).runtime->limits().max_tensor_bytes / info(dtype).bytes,
+                  kMaxElements);
 }
 
 void check_result(const char* name, const Tensor& x, DType dtype, const Shape& shape) {
-  check_fits(name, *Access::value(name, x).runtime, {.shape = shape, .size = element_count(shape), .dtype = dtype});
+  check_fits(name, *Access::value(name, x).runtime,
+             {.shape = shape, .size = element_count(shape), .dtype = dtype});
 }
 
 std::int64_t middle_of(std::int64_t length) {

@@ -43,7 +43,8 @@ class Pooling {
     const std::int64_t images = x.size() / lengths_[0] / lengths_[1];
     Tensor windows = slide(padded(reshaped(name, x, {images, lengths_[0], lengths_[1]}), padding), 0);
     // Windows that overlap have more elements than their tensor, and may be too many to number at once.
-    if (bounded_product(windows.size() / windows.shape()[3] * window_.width, shape_[first_ + 1]) > kMaxElements) {
+    if (bounded_product(windows.size() / windows.shape()[3] * window_.width, shape_[first_ + 1]) >
+        kMaxElements) {
       windows = Reduction(name, windows, {1}, {.keepdims = true})(reduction, windows);
     }
     windows = slide(windows, 1);
@@ -54,7 +55,8 @@ class Pooling {
   [[nodiscard]] Tensor counts(Runtime& runtime) const {
     const auto inside = [&](std::size_t axis, const Shape& shape) {
       const Sweep& sweep = sweeps_[axis];
-      const Tensor start = op_.subtract(op_.multiply(iota(op_.name(), runtime, shape), sweep.stride), sweep.before);
+      const Tensor start =
+          op_.subtract(op_.multiply(iota(op_.name(), runtime, shape), sweep.stride), sweep.before);
       return op_.subtract(op_(Op::Minimum, op_.add(start, along(window_, axis)), lengths_[axis]),
                           op_(Op::Maximum, start, 0));
     };
@@ -68,16 +70,19 @@ class Pooling {
     const Value& value = Access::value(op_.name(), images);
     const std::array arguments = {Argument{.value = &value}, encode(op_.name(), padding, value.dtype)};
     return record(op_.name(), *value.runtime, Op::Pad, value.dtype,
-                  {value.shape[0], lengths_[0] + (2 * before[1]), lengths_[1] + (2 * before[2])}, arguments, before);
+                  {value.shape[0], lengths_[0] + (2 * before[1]), lengths_[1] + (2 * before[2])}, arguments,
+                  before);
   }
 
-  /// From [images, height, width] to [images, taps, rows, width], and then to [images, taps, rows, taps, columns].
+  /// From [images, height, width] to [images, taps, rows, width], and then to [images, taps, rows, taps,
+  /// columns].
   [[nodiscard]] Tensor slide(const Tensor& x, std::size_t axis) const {
     const Value& value = Access::value(op_.name(), x);
     const Shape& from = value.shape;
     const Shape shape = axis == 0 ? Shape{from[0], window_.height, shape_[first_], from[2]}
                                   : Shape{from[0], from[1], from[2], window_.width, shape_[first_ + 1]};
-    const std::array<std::int64_t, 4> attributes = {axis == 0 ? 1 : 3, 0, sweeps_[axis].dilation, sweeps_[axis].stride};
+    const std::array<std::int64_t, 4> attributes = {axis == 0 ? 1 : 3, 0, sweeps_[axis].dilation,
+                                                    sweeps_[axis].stride};
     return record_on(op_.name(), value, Op::Window, value.dtype, shape, attributes);
   }
 
@@ -107,7 +112,8 @@ Tensor max_pool2d(const Tensor& x, Pair window, const MaxPoolOptions& options) {
 Tensor avg_pool2d(const Tensor& x, Pair window, const AvgPoolOptions& options) {
   const Composer op("avg_pool2d");
   const Value& value = Access::value(op.name(), x);
-  const Pooling pooling(op.name(), value.shape, window, {.stride = options.stride, .padding = options.padding});
+  const Pooling pooling(op.name(), value.shape, window,
+                        {.stride = options.stride, .padding = options.padding});
   const DType dtype = floating_type(value.dtype);
   if (value.size == 0) return fill(op.name(), *value.runtime, pooling.shape(), 0, dtype);
   const WideIntermediates wide(op.name(), *value.runtime, dtype, pooling.shape());

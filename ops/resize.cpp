@@ -1,4 +1,5 @@
-// Places in the source are computed in floating point, as PyTorch computes them, so the same pixels are chosen.
+// Places in the source are computed in floating point, as PyTorch computes them, so the same pixels are
+// chosen.
 
 #include "ops/composer.hpp"
 #include "ops/gather.hpp"
@@ -12,7 +13,8 @@ using namespace detail;
 namespace {
 
 /// 0, 1, 2 and so on, each plus `shift`, times `factor`.
-Tensor scaled_steps(const Composer& op, Runtime& runtime, std::int64_t count, double shift, double factor, DType dtype) {
+Tensor scaled_steps(const Composer& op, Runtime& runtime, std::int64_t count, double shift, double factor,
+                    DType dtype) {
   const Tensor steps = op.cast(iota(op.name(), runtime, {count}), dtype);
   return op.multiply(shift == 0 ? steps : op.add(steps, shift), factor);
 }
@@ -28,11 +30,13 @@ Tensor pixels(const Composer& op, const Tensor& x, const Tensor& places, std::si
 
 Tensor nearest(const Composer& op, const Tensor& x, std::size_t axis, std::int64_t length) {
   const Value& value = Access::value(op.name(), x);
-  const Tensor places = scaled_steps(op, *value.runtime, length, 0, ratio(value.shape[axis], length), float32);
+  const Tensor places =
+      scaled_steps(op, *value.runtime, length, 0, ratio(value.shape[axis], length), float32);
   return pixels(op, x, op.cast(places, int32), axis);
 }
 
-Tensor linear(const Composer& op, const Tensor& x, std::size_t axis, std::int64_t length, bool align_corners) {
+Tensor linear(const Composer& op, const Tensor& x, std::size_t axis, std::int64_t length,
+              bool align_corners) {
   const Value& value = Access::value(op.name(), x);
   const std::int64_t ends = align_corners ? 1 : 0;
   Tensor places = scaled_steps(op, *value.runtime, length, align_corners ? 0 : 0.5,
@@ -67,7 +71,8 @@ Tensor resize(const Tensor& x, Pair size, const ResizeOptions& options) {
   const bool width_first = size.width * value.shape[first] <= size.height * value.shape[first + 1];
   for (const std::size_t axis : {first + (width_first ? 1 : 0), first + (width_first ? 0 : 1)}) {
     if (shape[axis] == value.shape[axis]) continue;
-    image = blends ? linear(op, image, axis, shape[axis], options.align_corners) : nearest(op, image, axis, shape[axis]);
+    image = blends ? linear(op, image, axis, shape[axis], options.align_corners)
+                   : nearest(op, image, axis, shape[axis]);
   }
   return op.cast(image, dtype);
 }

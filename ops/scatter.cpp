@@ -60,7 +60,8 @@ Writes resolve(const char* name, const Tensor& x, const Tensor& indices, TensorO
           .values = fitted(name, values, x, writes)};
 }
 
-Tensor added(const char* name, const Tensor& x, const Grouped& grouped, const Tensor& values, std::size_t axis) {
+Tensor added(const char* name, const Tensor& x, const Grouped& grouped, const Tensor& values,
+             std::size_t axis) {
   const DType wide = accumulator_type(x.dtype());
   Shape shared = values.shape();  // the axes along which the indices stay the same
   for (std::size_t k = 0; k < shared.size(); ++k) {
@@ -68,7 +69,8 @@ Tensor added(const char* name, const Tensor& x, const Grouped& grouped, const Te
   }
   if (values.size() > room_for(name, x, wide) && element_count(shared) > 1) {
     return in_halves(name, shared, [&](std::size_t across, const Slice& half) {
-      return added(name, sliced_along(name, x, across, half), grouped, sliced_along(name, values, across, half), axis);
+      return added(name, sliced_along(name, x, across, half), grouped,
+                   sliced_along(name, values, across, half), axis);
     });
   }
   const Tensor terms = cast(name, gather(name, values, grouped.order, axis), wide);

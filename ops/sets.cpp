@@ -19,11 +19,11 @@ namespace {
 /// Whether each element of a sorted line starts a run of equal ones. Each NaN is a run.
 Tensor starts_run(const char* name, const Tensor& sorted) {
   if (sorted.size() == 0) return cast(name, sorted, bool_);
-    const Composer op(name);
-    const Tensor later = sliced_along(name, sorted, 0, {.start = 1});
-    const Tensor earlier = sliced_along(name, sorted, 0, {.stop = -1});
-    const Tensor differs = op(Op::NotEqual, sort_keys(name, later), sort_keys(name, earlier));
-    return padded(name, op(Op::BitwiseOr, differs, op(Op::NotEqual, later, later)), 0, {1, 0}, true);
+  const Composer op(name);
+  const Tensor later = sliced_along(name, sorted, 0, {.start = 1});
+  const Tensor earlier = sliced_along(name, sorted, 0, {.stop = -1});
+  const Tensor differs = op(Op::NotEqual, sort_keys(name, later), sort_keys(name, earlier));
+  return padded(name, op(Op::BitwiseOr, differs, op(Op::NotEqual, later, later)), 0, {1, 0}, true);
 }
 
 Tensor lengths_of(const char* name, const Found& runs, std::int64_t size) {

@@ -122,7 +122,8 @@ Run run_of(const Request& request, const Tensor& line, std::int64_t start, std::
   const Tensor half = sliced_along(name, line, 0, {start, stop});
   const Tensor output = ordered_in_parts(request, half, 0);
   if (request.output == Output::Values) return {output, sort_keys(name, output, request.direction)};
-  return {binary(name, Op::Add, output, start), sort_keys(name, gather(name, half, output, 0), request.direction)};
+  return {binary(name, Op::Add, output, start),
+          sort_keys(name, gather(name, half, output, 0), request.direction)};
 }
 
 /// Writes `run` into `merged`. An element's place is its own position plus the number of `other` before it.
@@ -134,12 +135,13 @@ void merge_into(const char* name, Tensor& merged, const Run& run, const Run& oth
     const Tensor own = op.add(iota(name, *Access::value(name, keys).runtime, keys.shape()), first);
     const Tensor places = op.add(own, insertion_points(name, other.keys, keys, side));
     const Tensor wanted = op.where(op(Op::LessEqual, places, merged.size() - 1), places, -1);
-    merged = scatter_distinct(name, merged, wanted, sliced_along(name, run.output, 0, {first, first + room}), 0);
+    merged =
+        scatter_distinct(name, merged, wanted, sliced_along(name, run.output, 0, {first, first + room}), 0);
   }
 }
 
-/// Where the records would not fit one buffer, sorts half of the lines at a time, or merges halves of the only
-/// one.
+/// Where the records would not fit one buffer, sorts half of the lines at a time, or merges halves of the
+/// only one.
 Tensor ordered_in_parts(const Request& request, const Tensor& x, std::size_t axis) {
   const char* name = request.name;
   const Shape& shape = x.shape();
@@ -166,7 +168,7 @@ Tensor ordered_in_parts(const Request& request, const Tensor& x, std::size_t axi
 Tensor ordered(const Request& request, const Tensor& x, std::size_t axis) {
   const Value& value = Access::value(request.name, x);
   check_result(request.name, x, request.output == Output::Values ? value.dtype : int32,
-             with_length(value.shape, axis, std::min(request.count, value.shape[axis])));
+               with_length(value.shape, axis, std::min(request.count, value.shape[axis])));
   return ordered_in_parts(request, x, axis);
 }
 

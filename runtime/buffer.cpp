@@ -23,7 +23,9 @@ void check_size(const char* name, const Runtime& runtime, std::int64_t size) {
   }
 }
 
-Dispatcher& dispatcher_for(const BufferState& buffer) { return buffer.runtime().streams().current().dispatcher(); }
+Dispatcher& dispatcher_for(const BufferState& buffer) {
+  return buffer.runtime().streams().current().dispatcher();
+}
 
 Layout view_layout(const BufferState& buffer, const ValueType& type, const ViewOptions& options) {
   const std::int64_t element = info(type.dtype).bytes;
@@ -104,7 +106,8 @@ Dispatcher& store_into(const char* name, Tensor tensor, BufferState& buffer, con
   if (home.drain_into(value, {target, target.bytes == buffer.size()})) return home.dispatcher();
 
   // It got memory of its own after all.
-  if (!is_contiguous(value.shape, value.layout)) return store_into(name, copy_of(name, value), buffer, target);
+  if (!is_contiguous(value.shape, value.layout))
+    return store_into(name, copy_of(name, value), buffer, target);
   buffer.begin_write(name);
   current.dispatcher().copy(bytes_of(value), *target.storage, target.offset);
   return current.dispatcher();
@@ -115,7 +118,8 @@ Dispatcher& store_into(const char* name, Tensor tensor, BufferState& buffer, con
 Buffer adopt_buffer(Runtime& runtime, Storage* storage, std::int64_t size) {
   StorageRef memory = runtime.memory().borrow(storage, round_up(size, BufferState::kPadding));
   check_size("wrap", runtime, size);
-  return Access::buffer(make_abandonable<BufferState>(runtime, size == 0 ? StorageRef() : std::move(memory), size));
+  return Access::buffer(
+      make_abandonable<BufferState>(runtime, size == 0 ? StorageRef() : std::move(memory), size));
 }
 
 Storage* expose(const char* name, const Buffer& buffer) {
@@ -136,7 +140,8 @@ Buffer Buffer::allocate(std::int64_t size, const BufferOptions& options) {
   detail::StorageRef storage;
   if (size != 0) {
     runtime.retry_when_out_of_memory([&] {
-      storage = runtime.memory().allocate_buffer(detail::round_up(size, BufferState::kPadding), options.host_visible);
+      storage = runtime.memory().allocate_buffer(detail::round_up(size, BufferState::kPadding),
+                                                 options.host_visible);
     });
   }
   return Buffer(detail::make_abandonable<BufferState>(runtime, std::move(storage), size));
@@ -183,7 +188,8 @@ void Buffer::copy_from(const Buffer& source, const ByteRange& range, std::int64_
   BufferState& state = Access::state("copy_from", *this);
   BufferState& other = Access::state("copy_from", source);
   if (&other.runtime() != &state.runtime()) {
-    fail(ErrorCode::InvalidArgument, "copy_from: the buffers are on different devices; read one and write the other");
+    fail(ErrorCode::InvalidArgument,
+         "copy_from: the buffers are on different devices; read one and write the other");
   }
   StorageRange from = other.range("copy_from", range);
   const StorageRange to = state.range("copy_from", {offset, from.bytes});
@@ -207,9 +213,10 @@ void Buffer::write(std::span<const std::byte> bytes, std::int64_t offset) const 
   const StorageRange target = state.range("write", {offset, std::ssize(bytes)});
   detail::check_not_forked();
   if (dispatcher_for(state).tape() != nullptr) {
-    fail(ErrorCode::InvalidArgument,
-         "write: the host cannot write a buffer while a function is being recorded, because a replay does not "
-         "call the function again; write it before each replay");
+    fail(
+        ErrorCode::InvalidArgument,
+        "write: the host cannot write a buffer while a function is being recorded, because a replay does not "
+        "call the function again; write it before each replay");
   }
   if (bytes.empty()) return;
   state.begin_write("write");

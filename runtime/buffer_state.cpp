@@ -65,7 +65,9 @@ void BufferState::drain_readers(const Stream* except) const {
 }
 
 void BufferState::end_write(const SharedFaults& faults, std::int64_t bytes) {
-  const auto after = [&](const SharedFaults& before) { return bytes == size_ ? faults : merge(before, faults); };
+  const auto after = [&](const SharedFaults& before) {
+    return bytes == size_ ? faults : merge(before, faults);
+  };
   if (Tape* recording = tape()) {
     SharedFaults& noted = recording->use(shared_from_this()).faults;
     noted = after(noted);

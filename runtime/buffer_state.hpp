@@ -9,8 +9,8 @@
 
 namespace vkfuse::detail {
 
-/// What a `Buffer` and its views share: the memory, and the rules for who may touch it when. While the calling
-/// thread records a function, reads and writes are only noted on the tape, for each replay to make.
+/// What a `Buffer` and its views share: the memory, and the rules for who may touch it when. While the
+/// calling thread records a function, reads and writes are only noted on the tape, for each replay to make.
 class BufferState : public std::enable_shared_from_this<BufferState> {
  public:
   /// Buffers are padded to this, so that a view of any type has its last vector.

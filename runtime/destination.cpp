@@ -16,12 +16,14 @@ bool reaches(const Trace& trace, std::size_t input, const StorageRange& range) {
 }
 
 bool writes(const Kernel& kernel, int buffer) {
-  return std::ranges::any_of(kernel.bindings, [&](const Binding& b) { return b.buffer == buffer && b.written; });
+  return std::ranges::any_of(kernel.bindings,
+                             [&](const Binding& b) { return b.buffer == buffer && b.written; });
 }
 
 bool is_bound_by_custom_kernel(const ExecutionPlan& plan, int buffer) {
   return std::ranges::any_of(plan.kernels, [&](const Kernel& kernel) {
-    return kernel.skeleton == Skeleton::Custom && std::ranges::count(kernel.bindings, buffer, &Binding::buffer) > 0;
+    return kernel.skeleton == Skeleton::Custom &&
+           std::ranges::count(kernel.bindings, buffer, &Binding::buffer) > 0;
   });
 }
 
@@ -66,7 +68,8 @@ std::optional<int> Redirection::buffer_in(const Executable& executable) const {
   // Only a whole buffer of our own has the padding that other values, passing through it, may need.
   const bool padded = destination_.range.bytes == padded_bytes_ ||
                       (destination_.whole && destination_.range.storage->kind == Storage::Kind::Buffer);
-  if (!padded && std::ranges::count_if(plan.kernels, [&](const Kernel& k) { return writes(k, buffer); }) > 1) {
+  if (!padded &&
+      std::ranges::count_if(plan.kernels, [&](const Kernel& k) { return writes(k, buffer); }) > 1) {
     return std::nullopt;
   }
 
@@ -84,15 +87,17 @@ bool Redirection::is_read_after_first_write(const ExecutionPlan& plan, int buffe
   if (plan.kernels.empty()) return !conflicting_.empty();  // a backend that interprets the trace
   const auto first = std::ranges::find_if(plan.kernels, [&](const Kernel& k) { return writes(k, buffer); });
   return std::any_of(first, plan.kernels.end(), [&](const Kernel& kernel) {
-    return std::ranges::any_of(kernel.bindings,
-                               [&](const Binding& b) { return std::ranges::count(conflicting_, b.buffer) > 0; });
+    return std::ranges::any_of(
+        kernel.bindings, [&](const Binding& b) { return std::ranges::count(conflicting_, b.buffer) > 0; });
   });
 }
 
 void Stream::drain_readers(const Storage& storage) {
   {
     const std::scoped_lock lock(mutex_);
-    const auto overlaps = [&](const Storage* input) { return input != nullptr && runtime_->overlap(*input, storage); };
+    const auto overlaps = [&](const Storage* input) {
+      return input != nullptr && runtime_->overlap(*input, storage);
+    };
     if (std::ranges::none_of(window_.storages(), overlaps)) return;
   }
   drain();
@@ -115,7 +120,8 @@ bool Stream::redirect(const Value& value, const Destination& destination) {
   const std::scoped_lock lock(mutex_);
   if (!value.pending.load(std::memory_order_relaxed)) return false;
   const Trace& trace = sample();
-  const Redirection redirection(*runtime_, destination, static_cast<int>(value.slot), trace, window_.storages());
+  const Redirection redirection(*runtime_, destination, static_cast<int>(value.slot), trace,
+                                window_.storages());
   const auto attempt = [&](const Trace& candidate) {
     const std::shared_ptr<const Executable>& executable = executable_for(candidate);
     const std::optional<int> buffer = redirection.buffer_in(*executable);
@@ -123,9 +129,12 @@ bool Stream::redirect(const Value& value, const Destination& destination) {
     Backend& backend = runtime_->backend();
     Storage* storage = destination.whole ? destination.range.storage : backend.part(destination.range);
     if (storage == nullptr) return false;
-    const StorageRef part = destination.whole ? StorageRef()
-                                              : runtime_->memory().borrow(storage, round_up(destination.range.bytes, BufferState::kPadding));
-    if (!backend.suits_any_kernel(*storage) && is_bound_by_custom_kernel(executable->plan, *buffer)) return false;
+    const StorageRef part =
+        destination.whole
+            ? StorageRef()
+            : runtime_->memory().borrow(storage, round_up(destination.range.bytes, BufferState::kPadding));
+    if (!backend.suits_any_kernel(*storage) && is_bound_by_custom_kernel(executable->plan, *buffer))
+      return false;
     execute(executable, {*buffer, storage});
     window_.restart();
     return true;

@@ -28,7 +28,8 @@ class EventState {
     for (const Part& part : parts_) {
       if (part.fence == nullptr) continue;
       std::chrono::nanoseconds left = std::max(timeout, std::chrono::nanoseconds::zero());
-      if (left != Fence::kForever) left -= std::min<std::chrono::nanoseconds>(left, std::chrono::steady_clock::now() - start);
+      if (left != Fence::kForever)
+        left -= std::min<std::chrono::nanoseconds>(left, std::chrono::steady_clock::now() - start);
       if (!part.fence->wait(left)) return false;
     }
     for (const Part& part : parts_) raise_faults(part.faults);
@@ -101,7 +102,8 @@ Event eval_async(std::span<const Tensor> tensors) {
     queue_checks(parts.back().faults);
   }
   for (auto part = parts.begin(); part != parts.end(); ++part) {
-    if (std::ranges::find(parts.begin(), part, part->runtime, &detail::EventState::Part::runtime) != part) continue;
+    if (std::ranges::find(parts.begin(), part, part->runtime, &detail::EventState::Part::runtime) != part)
+      continue;
     part->fence = part->runtime->backend().fence(detail::kAllQueues);
   }
   return Access::event(detail::make_abandonable<detail::EventState>(std::move(parts)));

@@ -79,7 +79,8 @@ struct Faults {
 namespace {
 
 SharedFaults faults_of_check(const char* name, Tensor flag, std::int64_t length) {
-  return std::make_shared<const Faults>(Faults{{std::make_shared<const Check>(name, std::move(flag), length)}});
+  return std::make_shared<const Faults>(
+      Faults{{std::make_shared<const Check>(name, std::move(flag), length)}});
 }
 
 }  // namespace
@@ -116,7 +117,9 @@ SharedFaults faults_of(const char* name, const Value& value) {
   return value.faults == no_faults() ? nullptr : value.faults;
 }
 
-SharedFaults faults_of_source(std::size_t source) { return std::make_shared<const Faults>(Faults{{}, {source}}); }
+SharedFaults faults_of_source(std::size_t source) {
+  return std::make_shared<const Faults>(Faults{{}, {source}});
+}
 
 FaultRecipe::FaultRecipe(const SharedFaults& faults, std::vector<Tensor>& flags) {
   if (faults == nullptr) return;
@@ -124,7 +127,8 @@ FaultRecipe::FaultRecipe(const SharedFaults& faults, std::vector<Tensor>& flags)
   for (const auto& check : faults->checks) {
     if (check->passed) continue;
     const auto value_of = [&](const Tensor& flag) { return &Access::value(check->name, flag); };
-    const auto place = static_cast<std::size_t>(std::ranges::find(flags, value_of(check->flag), value_of) - flags.begin());
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find(flags, value_of(check->flag), value_of) - flags.begin());
     if (place == flags.size()) flags.push_back(check->flag);
     checks_.push_back({check->name, check->length, place});
   }

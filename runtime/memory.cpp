@@ -56,7 +56,8 @@ void Memory::free(Storage* storage) noexcept {
     delete storage;
     return;
   }
-  if (storage->kind != Storage::Kind::Foreign) live_bytes_.fetch_sub(storage->bytes, std::memory_order_relaxed);
+  if (storage->kind != Storage::Kind::Foreign)
+    live_bytes_.fetch_sub(storage->bytes, std::memory_order_relaxed);
   backend_->free(storage);
 }
 

@@ -57,9 +57,12 @@ Stream& MultiStream::claim() {
 Stream& MultiStream::lease(Stream::Role role, const std::shared_ptr<const void>& owner) {
   const std::scoped_lock lock(mutex_);
   const auto find = [&](auto test) {
-    return std::ranges::find_if(entries_, [&](const Entry& each) { return each.stream->role() == role && test(each); });
+    return std::ranges::find_if(entries_,
+                                [&](const Entry& each) { return each.stream->role() == role && test(each); });
   };
-  auto entry = find([&](const Entry& each) { return owner != nullptr && !each.owner.owner_before(owner) && !owner.owner_before(each.owner); });
+  auto entry = find([&](const Entry& each) {
+    return owner != nullptr && !each.owner.owner_before(owner) && !owner.owner_before(each.owner);
+  });
   if (entry == entries_.end()) {
     // A tensor that escaped from a recorded function must never be taken for one of the next.
     entry = find([&](const Entry& each) {

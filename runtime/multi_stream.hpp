@@ -10,8 +10,9 @@
 
 namespace vkfuse::detail {
 
-/// A device's streams: one for each thread that uses it, and those that are leased for other roles. The stream of a thread that has ended keeps its
-/// pending operations and passes to the next new thread, so nothing runs in a thread-local destructor.
+/// A device's streams: one for each thread that uses it, and those that are leased for other roles. The
+/// stream of a thread that has ended keeps its pending operations and passes to the next new thread, so
+/// nothing runs in a thread-local destructor.
 class MultiStream {
  public:
   explicit MultiStream(Runtime& runtime);

@@ -21,7 +21,8 @@ void add_mark(const Tensor& fresh, Mark mark) {
 
 int id_of(const Value& value, const Observer& observer) {
   if (value.marks == nullptr) return -1;
-  const auto found = std::ranges::find(*value.marks, &observer, [](const Mark& mark) { return mark.observer.get(); });
+  const auto found =
+      std::ranges::find(*value.marks, &observer, [](const Mark& mark) { return mark.observer.get(); });
   return found == value.marks->end() ? -1 : found->id;
 }
 
@@ -30,7 +31,8 @@ std::vector<std::shared_ptr<Observer>> observers_of(std::span<const Argument> ar
   for (const Argument& argument : arguments) {
     if (argument.value == nullptr || argument.value->marks == nullptr) continue;
     for (const Mark& mark : *argument.value->marks) {
-      if (mark.observer->is_watching() && std::ranges::count(found, mark.observer) == 0) found.push_back(mark.observer);
+      if (mark.observer->is_watching() && std::ranges::count(found, mark.observer) == 0)
+        found.push_back(mark.observer);
     }
   }
   return found;
@@ -44,7 +46,9 @@ void tell_observers(const Sighting& sighting) {
 void check_unobserved(const char* name, const Value& value) {
   const Argument argument{.value = &value};
   if (observers_of({&argument, 1}).empty()) return;
-  fail(ErrorCode::Unsupported, name, " has no gradient rule; call it outside the function that is differentiated, or on stop_gradient of its argument");
+  fail(ErrorCode::Unsupported, name,
+       " has no gradient rule; call it outside the function that is differentiated, or on stop_gradient of "
+       "its argument");
 }
 
 Tensor alias(const char* name, const Tensor& x, bool hidden) {

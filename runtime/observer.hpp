@@ -1,7 +1,7 @@
 #pragma once
 
-// The one way in which `autodiff/` sees the recording. An observer marks some values, and is then told of each
-// operation on a marked value, on whatever thread or stream. Other operations pay nothing for it.
+// The one way in which `autodiff/` sees the recording. An observer marks some values, and is then told of
+// each operation on a marked value, on whatever thread or stream. Other operations pay nothing for it.
 
 #include <cstdint>
 #include <memory>

@@ -205,7 +205,8 @@ std::vector<Tensor> Stream::record(const CustomCall& call) {
 
   const std::scoped_lock lock(mutex_);
   const auto is_full = [&] { return window_.size() + count > Window::kCapacity; };
-  if (cutter_.should_cut(call.op, window_.size()) || is_full() || window_.pins_more_than(pinned_bytes_cap_)) cut();
+  if (cutter_.should_cut(call.op, window_.size()) || is_full() || window_.pins_more_than(pinned_bytes_cap_))
+    cut();
   if (is_full()) fail_full();
   if (window_.size() == 0) note_first_operation();
   window_.reserve(count);
@@ -295,7 +296,8 @@ WideIntermediates::~WideIntermediates() { --wide_scopes; }
     // Before taking our own lock: two threads that need each other's results would deadlock.
     value->home->materialize(*value);
   }
-  Tensor result = type.size == 0 ? stream.adopt(type, nullptr) : Access::adopt(stream.record(op, type, arguments, attributes));
+  Tensor result = type.size == 0 ? stream.adopt(type, nullptr)
+                                 : Access::adopt(stream.record(op, type, arguments, attributes));
   // A witness is itself part of a check, and a chain of those would grow without end.
   if (checked && op != Op::Witness) pass_on({name, op, arguments, attributes, {&result, 1}});
   return result;

@@ -58,7 +58,8 @@ Tensor Stream::add_number(const ValueType& type) {
 
 bool Stream::is_number(const Value& value) {
   const std::scoped_lock lock(mutex_);
-  return value.home == this && value.pending.load(std::memory_order_relaxed) && value.slot < window_.numbers();
+  return value.home == this && value.pending.load(std::memory_order_relaxed) &&
+         value.slot < window_.numbers();
 }
 
 bool Stream::has_values() {
@@ -106,7 +107,8 @@ void Recording::make_stand_ins(const char* name, Stream& stream, std::vector<Ten
     parameter_slots_.push_back(tape_.slot_of(storage.get()));
     if (stored) tape_.slot(parameter_slots_.back()).parameter = true;
     stand_ins.push_back(parameter.shape ? stream.adopt(type, storage.get()) : stream.add_number(type));
-    if (parameter.shape) Access::unshared_value(stand_ins.back()).faults = faults_of_source(stand_ins.size() - 1);
+    if (parameter.shape)
+      Access::unshared_value(stand_ins.back()).faults = faults_of_source(stand_ins.size() - 1);
   }
 }
 
@@ -124,6 +126,7 @@ void Recording::keep_results(const char* name, Stream& stream, std::vector<Tenso
   // A check's flag is computed again by each replay, as one more result.
   std::vector<FaultRecipe> faults;
   std::vector<Tensor> flags;
+  faults.reserve(results.size());
   for (const Tensor& result : results) faults.emplace_back(Access::value(name, result).faults, flags);
   for (const Tape::BufferUse& use : tape_.buffers()) buffer_faults_.emplace_back(use.faults, flags);
   results.insert(results.end(), flags.begin(), flags.end());
@@ -196,7 +199,8 @@ std::vector<Tensor> Recording::replay(std::span<const Tensor* const> tensors,
   std::vector<Tensor> results;
   results.reserve(results_.size());
   for (const Result& result : results_) {
-    Storage* storage = result.slot == Tape::kNoSlot ? nullptr : storages[static_cast<std::size_t>(result.slot)];
+    Storage* storage =
+        result.slot == Tape::kNoSlot ? nullptr : storages[static_cast<std::size_t>(result.slot)];
     results.push_back(stream.adopt(result.type, storage, result.layout));
   }
   pass_on_faults(faults, results);

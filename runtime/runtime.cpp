@@ -66,10 +66,11 @@ Stats Runtime::stats() const {
 void check_not_recording(const char* name) {
   check_not_forked();
   if (!MultiStream::is_recording()) return;
-  fail(ErrorCode::InvalidArgument, name,
-       ": the host cannot read or wait while a function is being recorded, because its tensors have no values "
-       "yet and a replay does not call it again; return the tensor and read the replay's result, and choose "
-       "with where in place of a branch");
+  fail(
+      ErrorCode::InvalidArgument, name,
+      ": the host cannot read or wait while a function is being recorded, because its tensors have no values "
+      "yet and a replay does not call it again; return the tensor and read the replay's result, and choose "
+      "with where in place of a branch");
 }
 
 }  // namespace detail

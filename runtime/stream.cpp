@@ -218,7 +218,8 @@ PlannedResult Stream::copy_out(const Trace& trace, PlannedResult result) {
   const std::int64_t element = info(operation.dtype).bytes;
   const auto [first, last] = extent(trace.shape(operation), result.layout);
   buffers_.push_back(dispatcher_.allocate(storage_bytes(operation.dtype, last + 1 - first)));
-  dispatcher_.copy({buffers_[result.buffer], first * element, (last + 1 - first) * element}, *buffers_.back(), 0);
+  dispatcher_.copy({buffers_[result.buffer], first * element, (last + 1 - first) * element}, *buffers_.back(),
+                   0);
   result.buffer = static_cast<int>(buffers_.size()) - 1;
   result.layout.offset -= first;
   return result;

@@ -17,7 +17,8 @@ Tape::~Tape() {
 
 std::shared_ptr<const Executable> Tape::executable_for(const Trace& trace, Stats& stats) const {
   if (purpose_ == Purpose::Sequence) return runtime_->executable_for(trace, stats);
-  auto planned = std::make_shared<Executable>(plan(trace, runtime_->limits(), {.fusion = runtime_->fusion()}));
+  auto planned =
+      std::make_shared<Executable>(plan(trace, runtime_->limits(), {.fusion = runtime_->fusion()}));
   planned->trace = trace;
   return planned;
 }
@@ -105,7 +106,8 @@ void Tape::share_allocations() {
 void Tape::compile(const Run& run) const {
   Stats uncounted;
   const std::shared_ptr<const Executable> executable =
-      purpose_ == Purpose::WarmUp ? runtime_->executable_for(run.executable->trace, uncounted) : run.executable;
+      purpose_ == Purpose::WarmUp ? runtime_->executable_for(run.executable->trace, uncounted)
+                                  : run.executable;
   std::vector<Storage*> known(executable->trace.storages.size() + executable->plan.allocations.size());
   for (std::size_t k = 0; k < std::min(known.size(), run.buffers.size()); ++k) {
     if (run.buffers[k] != kNoSlot) known[k] = slots_[static_cast<std::size_t>(run.buffers[k])].fixed.get();
@@ -118,7 +120,8 @@ void Tape::compile() const {
   for (const auto& command : commands_) {
     if (const Run* run = std::get_if<Run>(&command)) runs.push_back(run);
   }
-  run_in_parallel(runs.size(), std::thread::hardware_concurrency(), [&](std::size_t k) { compile(*runs[k]); });
+  run_in_parallel(runs.size(), std::thread::hardware_concurrency(),
+                  [&](std::size_t k) { compile(*runs[k]); });
 }
 
 class Tape::Player {

@@ -18,8 +18,9 @@ class BufferState;
 class Dispatcher;
 class Runtime;
 
-/// What a function handed to its stream's dispatcher, kept to be played again. Memory is named by *slots*: those
-/// of the storages that existed already, and those of the placeholders that the tape gave out for new ones.
+/// What a function handed to its stream's dispatcher, kept to be played again. Memory is named by *slots*:
+/// those of the storages that existed already, and those of the placeholders that the tape gave out for new
+/// ones.
 class Tape {
  public:
   enum class Purpose : std::uint8_t { Sequence, WarmUp };
@@ -75,7 +76,8 @@ class Tape {
   [[nodiscard]] std::span<const BufferUse> buffers() const { return buffers_; }
   [[nodiscard]] std::span<const std::int64_t> allocations() const { return allocations_; }
 
-  /// Hands the commands to `dispatcher`, with one storage for each slot. Each `turn` draws other random numbers.
+  /// Hands the commands to `dispatcher`, with one storage for each slot. Each `turn` draws other random
+  /// numbers.
   void play(Dispatcher& dispatcher, std::span<Storage* const> storages, std::span<const ScalarBits> numbers,
             std::uint64_t turn) const;
 

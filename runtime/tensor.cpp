@@ -11,7 +11,8 @@ using detail::Value;
 void detail::check_read(const char* name, const Value& value, std::span<const std::byte> bytes) {
   const std::int64_t needed = value.size * info(value.dtype).bytes;
   if (std::ssize(bytes) != needed) {
-    fail(ErrorCode::InvalidArgument, name, ": ", value.dtype, value.shape, " takes ", needed, " bytes, not ", bytes.size());
+    fail(ErrorCode::InvalidArgument, name, ": ", value.dtype, value.shape, " takes ", needed, " bytes, not ",
+         bytes.size());
   }
   check_not_recording(name);
 }

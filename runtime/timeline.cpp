@@ -11,7 +11,8 @@ void Timeline::add_host(Phase phase, std::string label, Time start) {
   const std::scoped_lock lock(mutex_);
   auto thread = std::ranges::find(threads_, std::this_thread::get_id());
   if (thread == threads_.end()) thread = threads_.insert(thread, std::this_thread::get_id());
-  events_.push_back({phase, std::move(label), begin, end - begin, static_cast<int>(thread - threads_.begin()) + 1});
+  events_.push_back(
+      {phase, std::move(label), begin, end - begin, static_cast<int>(thread - threads_.begin()) + 1});
 }
 
 void Timeline::add_device(ProfileEvent event, Time submitted) {

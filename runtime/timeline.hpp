@@ -30,7 +30,9 @@ class Timeline {
   [[nodiscard]] Profile profile() const;
 
  private:
-  [[nodiscard]] double seconds(Time time) const { return std::chrono::duration<double>(time - origin_).count(); }
+  [[nodiscard]] double seconds(Time time) const {
+    return std::chrono::duration<double>(time - origin_).count();
+  }
 
   const Time origin_ = now();
   mutable std::mutex mutex_;
@@ -57,7 +59,8 @@ class TimelineSlot {
   std::shared_ptr<Timeline> timeline_;
 };
 
-/// Returns `work()`, and adds it to the slot's timeline, if there is one, under the name that `label()` gives.
+/// Returns `work()`, and adds it to the slot's timeline, if there is one, under the name that `label()`
+/// gives.
 template <class Label, class Work>
 auto timed(const TimelineSlot& slot, Phase phase, Label label, Work work) {
   const std::shared_ptr<Timeline> timeline = slot.get();

@@ -38,7 +38,7 @@ struct Value : ValueType {
   std::uint32_t slot = 0;      ///< In the window, while pending.
   Storage* storage = nullptr;  ///< Counted. Null for an empty tensor.
   Layout layout;
-  SharedFaults faults;  ///< Null for most. Set before any other thread can see the value.
+  SharedFaults faults;                  ///< Null for most. Set before any other thread can see the value.
   std::shared_ptr<BufferState> viewed;  ///< The buffer that it follows, if any. Then `faults` is not null.
   std::shared_ptr<Marks> marks;         ///< Its observers, if any. Likewise.
 
@@ -59,7 +59,8 @@ struct Access {
   static Value& unshared_value(const Tensor& tensor) noexcept { return *tensor.value_; }
   /// One more handle.
   static Tensor share(const Value& value) noexcept {
-    auto& shared = const_cast<Value&>(value);  // NOLINT(cppcoreguidelines-pro-type-const-cast): only its count
+    auto& shared =
+        const_cast<Value&>(value);  // NOLINT(cppcoreguidelines-pro-type-const-cast): only its count
     shared.handles.fetch_add(1, std::memory_order_relaxed);
     return Tensor(&shared);
   }
@@ -71,7 +72,8 @@ struct Access {
   /// Throws, naming `operation`, if the handle is empty.
   static BufferState& state(const char* operation, const Buffer& buffer) {
     if (buffer.state_ == nullptr) {
-      fail(ErrorCode::InvalidArgument, operation, ": the buffer is empty: it was default-constructed or moved from");
+      fail(ErrorCode::InvalidArgument, operation,
+           ": the buffer is empty: it was default-constructed or moved from");
     }
     return *buffer.state_;
   }

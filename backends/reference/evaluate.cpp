@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "backends/reference/accumulate.hpp"
-#include "backends/reference/layers.hpp"
 #include "backends/reference/custom.hpp"
+#include "backends/reference/layers.hpp"
 #include "backends/reference/rearrange.hpp"
 #include "backends/reference/rules.hpp"
 

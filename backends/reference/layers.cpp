@@ -24,7 +24,8 @@ std::vector<Real> elements_of(const Array& x) {
 }
 
 // The input's index that a tap of a result meets, unless it meets a zero.
-std::optional<std::int64_t> meets(const Sweep& sweep, std::int64_t result, std::int64_t tap, std::int64_t length) {
+std::optional<std::int64_t> meets(const Sweep& sweep, std::int64_t result, std::int64_t tap,
+                                  std::int64_t length) {
   const std::int64_t place = (result * sweep.stride) + (tap * sweep.dilation) - sweep.before;
   if (place < 0 || place % sweep.spacing != 0 || place / sweep.spacing >= length) return std::nullopt;
   return place / sweep.spacing;
@@ -50,7 +51,8 @@ LongReal masked(LongReal score, Cursor& mask, DType dtype) {
 }
 
 // One row of an attention's result.
-void write_mean(const Step& step, const std::vector<LongReal>& scores, const std::vector<Real>& values, Cursor& out) {
+void write_mean(const Step& step, const std::vector<LongReal>& scores, const std::vector<Real>& values,
+                Cursor& out) {
   const std::size_t width = values.size() / scores.size();
   LongReal best = step.result.dtype == float64 ? std::numeric_limits<double>::lowest()
                                                : std::numeric_limits<float>::lowest();

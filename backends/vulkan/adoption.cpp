@@ -52,12 +52,14 @@ FeatureSet enabled_features(const VkDeviceCreateInfo& info) {
 
 void check_queues(const Context& context, const PhysicalDevice& physical) {
   const std::uint32_t family = context.queue_family;
-  if (family >= physical.families.size() || (physical.families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) {
+  if (family >= physical.families.size() ||
+      (physical.families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) {
     fail(ErrorCode::InvalidArgument, "adopt: ", physical.info.name, " has no queue family ", family,
          " that can compute; family ", physical.queue_family, " can");
   }
   const std::span created(context.create_info->pQueueCreateInfos, context.create_info->queueCreateInfoCount);
-  if (!created.empty() && std::ranges::count(created, family, &VkDeviceQueueCreateInfo::queueFamilyIndex) == 0) {
+  if (!created.empty() &&
+      std::ranges::count(created, family, &VkDeviceQueueCreateInfo::queueFamilyIndex) == 0) {
     fail(ErrorCode::InvalidArgument, "adopt: the device was created with no queue of family ", family);
   }
   if (context.queues.empty()) fail(ErrorCode::InvalidArgument, "adopt: queues is empty; give at least one");
@@ -101,7 +103,8 @@ std::unique_ptr<Backend> adopt(const Context& context, const Options& options) {
             .unlock_queue = context.unlock_queue,
             .tensor_usage = context.tensor_usage,
             .owner = context.owner};
-  return make_backend(std::make_unique<LogicalDevice>(instance, std::move(physical), std::move(loan)), options);
+  return make_backend(std::make_unique<LogicalDevice>(instance, std::move(physical), std::move(loan)),
+                      options);
 }
 
 vkfuse::vulkan::Features wanted_features(PFN_vkGetInstanceProcAddr find, VkInstance instance,

@@ -26,7 +26,9 @@ constexpr std::int64_t kLeastBudget = std::int64_t{256} << 10;
 constexpr unsigned kMostCompileThreads = 8;
 
 Range& range_of(Storage& storage) { return static_cast<Range&>(storage); }
-Region region_of(const StorageRange& range) { return range_of(*range.storage).part(range.offset, range.bytes); }
+Region region_of(const StorageRange& range) {
+  return range_of(*range.storage).part(range.offset, range.bytes);
+}
 
 // Drivers do not check their limits, so a step that breaks one must not reach them.
 void verify(const Step& step, const DeviceLimits& limits) {
@@ -167,8 +169,9 @@ class VulkanBackend final : public Backend {
   }
 
   std::unique_ptr<Executable> prepare(const Trace& trace, const PlanOptions& options) override {
-    ExecutionPlan planned = timed(timeline(), Phase::Planning, [&] { return cat("planning ", trace.operations.size(), " operations"); },
-                                  [&] { return plan(trace, limits(), options); });
+    ExecutionPlan planned = timed(
+        timeline(), Phase::Planning, [&] { return cat("planning ", trace.operations.size(), " operations"); },
+        [&] { return plan(trace, limits(), options); });
     return std::make_unique<VulkanExecutable>(std::move(planned), device_->capabilities(), compiler());
   }
   void prepare_for(const Executable& executable, std::span<Storage* const> buffers) override {

@@ -138,7 +138,8 @@ void Batch::encode_dispatch(const Command& command, std::span<const VkDescriptor
   }
   if (!writes_.empty()) bind_descriptors(pipeline);
 
-  const bool labelled = vk.vkCmdBeginDebugUtilsLabelEXT != nullptr && vk.vkCmdEndDebugUtilsLabelEXT != nullptr;
+  const bool labelled =
+      vk.vkCmdBeginDebugUtilsLabelEXT != nullptr && vk.vkCmdEndDebugUtilsLabelEXT != nullptr;
   auto label = structure<VkDebugUtilsLabelEXT>(VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT);
   label.pLabelName = pipeline.label.c_str();
   if (labelled) vk.vkCmdBeginDebugUtilsLabelEXT(commands_, &label);

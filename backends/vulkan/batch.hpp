@@ -23,7 +23,7 @@ class Batch {
   VkCommandBuffer encode(const CommandSpan& span);
 
   Stopwatch stopwatch;
-  Serial last = 0;  ///< The last command that it was submitted with.
+  Serial last = 0;     ///< The last command that it was submitted with.
   bool gated = false;  ///< It starts with a wait that only the application can end.
 
  private:

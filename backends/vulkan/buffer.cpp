@@ -93,8 +93,7 @@ std::optional<std::uint32_t> choose_memory_type(const VkPhysicalDeviceMemoryProp
 Buffer make_buffer(LogicalDevice& device, std::int64_t size, MemoryUse use) {
   const DeviceFunctions& vk = device.vk;
   const DeviceLimits& limits = device.capabilities().limits;
-  const bool addressed =
-      limits.device_addresses && use != MemoryUse::Upload && use != MemoryUse::Readback;
+  const bool addressed = limits.device_addresses && use != MemoryUse::Upload && use != MemoryUse::Readback;
   auto info = structure<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
   info.size = static_cast<VkDeviceSize>(size + (addressed ? limits.readable_slack : 0));
   info.usage = usage_for(device, use, addressed);
@@ -110,7 +109,8 @@ Buffer make_buffer(LogicalDevice& device, std::int64_t size, MemoryUse use) {
   }
   const std::optional<std::uint32_t> type = choose_memory_type(memory, needs.memoryTypeBits, use);
   if (!type) fail(ErrorCode::Internal, "the Vulkan driver offers no ordinary memory for a buffer");
-  buffer.memory = allocate_memory(device, needs.size, *type, (info.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0);
+  buffer.memory = allocate_memory(device, needs.size, *type,
+                                  (info.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0);
   buffer.size = size;
   buffer.footprint = static_cast<std::int64_t>(needs.size);
   buffer.origin = device.allocations++ << 32U;  // buffers are under 4 GiB

@@ -33,7 +33,7 @@ struct Buffer {
   std::byte* mapped = nullptr;  ///< Null if the host must go through a copy.
   VkBufferUsageFlags usage = 0;
   bool coherent = false;
-  bool borrowed = false;   ///< Only `handle`, which is not destroyed, `usage` and `address` are known.
+  bool borrowed = false;  ///< Only `handle`, which is not destroyed, `usage` and `address` are known.
   std::size_t arena = 0;  ///< The pool's.
 };
 
@@ -55,7 +55,8 @@ Buffer make_buffer(LogicalDevice& device, std::int64_t size, MemoryUse use);
 void write_mapped(LogicalDevice& device, const Buffer& buffer, std::int64_t offset,
                   std::span<const std::byte> bytes);
 
-/// For a host that touches mapped memory itself: the first goes after its writes, the second before its reads.
+/// For a host that touches mapped memory itself: the first goes after its writes, the second before its
+/// reads.
 void flush(LogicalDevice& device, const Region& mapped);
 void invalidate(LogicalDevice& device, const Region& mapped);
 

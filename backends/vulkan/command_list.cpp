@@ -109,7 +109,9 @@ void CommandList::fill(const Region& target, std::uint32_t word) {
 }
 
 void CommandList::synchronize(Command::Kind kind, const Milestone& milestone) {
-  const auto same = [&](const Command& command) { return command.kind == kind && command.milestone == milestone; };
+  const auto same = [&](const Command& command) {
+    return command.kind == kind && command.milestone == milestone;
+  };
   if (std::ranges::any_of(commands_, same)) return;
   reserve_more(commands_, 1);
   append({.kind = kind, .milestone = milestone}, {});

@@ -13,9 +13,11 @@ namespace vkfuse::detail::vulkan {
 
 /// The largest of the shapes that the device reports which our schedule can use.
 DeviceLimits::CooperativeMatrix find_cooperative_matrix(const Instance& instance, VkPhysicalDevice device,
-                                                        const std::vector<VkExtensionProperties>& extensions, std::uint32_t subgroup_size);
+                                                        const std::vector<VkExtensionProperties>& extensions,
+                                                        std::uint32_t subgroup_size);
 
 /// Asks for all that the schedule needs. The result must live until the device has been created.
-std::shared_ptr<void> enable_cooperative_matrices(VkPhysicalDeviceVulkan12Features& features, std::vector<const char*>& extensions);
+std::shared_ptr<void> enable_cooperative_matrices(VkPhysicalDeviceVulkan12Features& features,
+                                                  std::vector<const char*>& extensions);
 
 }  // namespace vkfuse::detail::vulkan

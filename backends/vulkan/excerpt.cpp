@@ -62,7 +62,8 @@ Reach reach_of(const Range& range, const Capabilities& device) {
 }
 
 bool is_like_pooled(const Range& range, const Capabilities& device) {
-  return !range.excerpt || (range.offset % device.binding_alignment == 0 && range.size % kStorageGranule == 0);
+  return !range.excerpt ||
+         (range.offset % device.binding_alignment == 0 && range.size % kStorageGranule == 0);
 }
 
 }  // namespace vkfuse::detail::vulkan

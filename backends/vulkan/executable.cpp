@@ -9,8 +9,10 @@ namespace {
 Variant make_variant(const ExecutionPlan& plan, std::span<const Reach> reaches, const DeviceLimits& limits,
                      VulkanExecutable::Compile compile) {
   std::vector<Step> steps;
+  steps.reserve(plan.kernels.size());
   for (const Kernel& kernel : plan.kernels) {
-    steps.push_back({generate_shader(kernel, limits, reaches), kernel.bindings, kernel.work, kernel.bytes_moved});
+    steps.push_back(
+        {generate_shader(kernel, limits, reaches), kernel.bindings, kernel.work, kernel.bytes_moved});
   }
   return compile(std::move(steps));
 }
@@ -36,7 +38,8 @@ const Variant& VulkanExecutable::variant_for(std::span<Storage* const> buffers, 
     const auto* range = static_cast<const Range*>(storage);
     return range == nullptr || !range->excerpt ? Reach::Usual : reach_of(*range, device);
   };
-  if (std::ranges::all_of(buffers, [&](const Storage* storage) { return reach(storage) == Reach::Usual; })) return usual_;
+  if (std::ranges::all_of(buffers, [&](const Storage* storage) { return reach(storage) == Reach::Usual; }))
+    return usual_;
 
   Reaches reaches(buffers.size());
   std::ranges::transform(buffers, reaches.begin(), reach);

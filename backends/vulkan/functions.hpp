@@ -74,8 +74,8 @@
 
 // Null unless their feature is enabled.
 #define VKFUSE_OPTIONAL_DEVICE_FUNCTIONS(X) \
-  X(vkCmdBeginDebugUtilsLabelEXT) \
-  X(vkCmdEndDebugUtilsLabelEXT) \
+  X(vkCmdBeginDebugUtilsLabelEXT)           \
+  X(vkCmdEndDebugUtilsLabelEXT)             \
   X(vkGetBufferDeviceAddress)
 
 namespace vkfuse::detail::vulkan {

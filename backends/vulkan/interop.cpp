@@ -70,13 +70,15 @@ BufferRange Interop::locate(const StorageRange& range) {
 // A value that has been reached is still waited for: that is what makes the application's writes visible.
 void Interop::wait(const Milestone& milestone) {
   const DriverPass pass;
-  if (milestone.semaphore == VK_NULL_HANDLE) fail(ErrorCode::InvalidArgument, "wait: the VkSemaphore is null");
+  if (milestone.semaphore == VK_NULL_HANDLE)
+    fail(ErrorCode::InvalidArgument, "wait: the VkSemaphore is null");
   queues_.add_gate(milestone);
 }
 
 void Interop::signal(const Milestone& milestone) {
   const DriverPass pass;
-  if (milestone.semaphore == VK_NULL_HANDLE) fail(ErrorCode::InvalidArgument, "signal: the VkSemaphore is null");
+  if (milestone.semaphore == VK_NULL_HANDLE)
+    fail(ErrorCode::InvalidArgument, "signal: the VkSemaphore is null");
   std::uint64_t current = 0;
   device_.check(device_.vk.vkGetSemaphoreCounterValue(device_.handle, milestone.semaphore, &current),
                 "vkGetSemaphoreCounterValue");

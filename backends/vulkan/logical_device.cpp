@@ -21,7 +21,9 @@ std::uint32_t queue_count(const PhysicalDevice& physical) {
 
 VkDevice create_device(const Instance& instance, const PhysicalDevice& physical) {
   vkfuse::vulkan::Features wanted = features_for(physical);
-  const std::shared_ptr<void> more = physical.capabilities.limits.cooperative.share() != 0 ? enable_cooperative_matrices(wanted.vulkan12, wanted.extensions) : nullptr;
+  const std::shared_ptr<void> more = physical.capabilities.limits.cooperative.share() != 0
+                                         ? enable_cooperative_matrices(wanted.vulkan12, wanted.extensions)
+                                         : nullptr;
 
   std::array<float, kMaxQueues> priorities{};
   priorities.fill(0.5F);

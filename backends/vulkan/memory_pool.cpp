@@ -61,7 +61,8 @@ Range& MemoryPool::hand_out(Range& range, std::int64_t bytes) {
   range.bytes = bytes;
   range.kind = Storage::Kind::Tensor;
   used_ += range.size;
-  if (Layer::installed != nullptr) Layer::installed->allocated(device_, range.region(), queues_.first().last());
+  if (Layer::installed != nullptr)
+    Layer::installed->allocated(device_, range.region(), queues_.first().last());
   return range;
 }
 
@@ -94,14 +95,16 @@ std::int64_t MemoryPool::held() const {
 bool MemoryPool::owns(VkBuffer buffer) const {
   const std::scoped_lock lock(mutex_);
   return std::ranges::any_of(arenas_, [&](const Arena& arena) {
-    return std::ranges::any_of(arena.blocks, [&](const Buffer& block) { return block.handle.get() == buffer; });
+    return std::ranges::any_of(arena.blocks,
+                               [&](const Buffer& block) { return block.handle.get() == buffer; });
   });
 }
 
 Range* MemoryPool::take_or_grow(std::int64_t size) {
   if (is_huge(size)) {
     // A hole of over a quarter of all memory is kept for a buffer that needs most of it.
-    if (Range* range = arenas_[kHuge].ranges.take(size, std::max(size + (size / 4), capacity_ / 4))) return range;
+    if (Range* range = arenas_[kHuge].ranges.take(size, std::max(size + (size / 4), capacity_ / 4)))
+      return range;
     trim(kHuge, queues_.finished(), size);  // the new block can do all that smaller ones did
     return grow(kHuge, size, size);
   }

@@ -59,7 +59,8 @@ Region piece_of(Region region, std::int64_t done) {
 }  // namespace
 
 Serial Mover::copy(const Region& source, const Region& target, std::size_t queue) {
-  if (!allows(source, VK_BUFFER_USAGE_TRANSFER_SRC_BIT) || !allows(target, VK_BUFFER_USAGE_TRANSFER_DST_BIT)) {
+  if (!allows(source, VK_BUFFER_USAGE_TRANSFER_SRC_BIT) ||
+      !allows(target, VK_BUFFER_USAGE_TRANSFER_DST_BIT)) {
     return run_kernel(&source, target, 0);
   }
   return queues_.transfer(queue, source, target, [&](CommandList& list) { list.copy(source, target); });

@@ -117,7 +117,8 @@ Capabilities capabilities(const Report& report, const FeatureSet& allowed) {
   const bool lavapipe = report.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   limits.ieee_divide_sqrt = lavapipe;
   // With 16 lanes (LP_NATIVE_VECTOR_WIDTH=512), lavapipe 26 overruns its stack on compiling `packUint2x32`.
-  limits.int64 = allowed.int64 && report.features.features.shaderInt64 == VK_TRUE && !(lavapipe && limits.subgroup_size > 8);
+  limits.int64 = allowed.int64 && report.features.features.shaderInt64 == VK_TRUE &&
+                 !(lavapipe && limits.subgroup_size > 8);
   limits.float64 = allowed.float64 && limits.int64 && report.features.features.shaderFloat64 == VK_TRUE;
   limits.runs = lavapipe && VK_API_VERSION_MAJOR(properties.driverVersion) >= 26 && limits.int64 &&
                 limits.subgroup_size > 1 && limits.readable_slack >= limits.subgroup_size * kStorageGranule;
@@ -134,7 +135,8 @@ std::vector<VkQueueFamilyProperties> queue_families(const Instance& instance, Vk
   });
 }
 
-void examine(const Instance& instance, VkPhysicalDevice handle, const FeatureSet& allowed, DeviceList& devices) {
+void examine(const Instance& instance, VkPhysicalDevice handle, const FeatureSet& allowed,
+             DeviceList& devices) {
   VkPhysicalDeviceProperties properties{};
   instance.vk.vkGetPhysicalDeviceProperties(handle, &properties);
   const std::string name = properties.deviceName;
@@ -165,7 +167,8 @@ void examine(const Instance& instance, VkPhysicalDevice handle, const FeatureSet
   device.portability_subset = contains(report.extensions, kPortabilitySubset);
   instance.vk.vkGetPhysicalDeviceMemoryProperties(handle, &device.memory);
   device.capabilities = capabilities(report, allowed);
-  device.capabilities.limits.cooperative = find_cooperative_matrix(instance, handle, report.extensions, report.v11.subgroupSize);
+  device.capabilities.limits.cooperative =
+      find_cooperative_matrix(instance, handle, report.extensions, report.v11.subgroupSize);
 }
 
 std::string describe(const DeviceList& devices) {
@@ -193,7 +196,8 @@ DeviceList find_devices(const Instance& instance) {
 PhysicalDevice examine_device(const Instance& instance, VkPhysicalDevice handle, const FeatureSet& allowed) {
   DeviceList devices;
   examine(instance, handle, allowed, devices);
-  if (devices.usable.empty()) fail(ErrorCode::NoDevice, "vkfuse cannot use this device: ", devices.unusable[0]);
+  if (devices.usable.empty())
+    fail(ErrorCode::NoDevice, "vkfuse cannot use this device: ", devices.unusable[0]);
   return std::move(devices.usable[0]);
 }
 

@@ -55,7 +55,8 @@ struct FeatureSet {
 
 DeviceList find_devices(const Instance& instance);
 
-/// One device, of whose features only the `allowed` may be used. Throws `ErrorCode::NoDevice` if it is unusable.
+/// One device, of whose features only the `allowed` may be used. Throws `ErrorCode::NoDevice` if it is
+/// unusable.
 PhysicalDevice examine_device(const Instance& instance, VkPhysicalDevice handle,
                               const FeatureSet& allowed = {});
 

@@ -99,9 +99,12 @@ std::shared_ptr<const Pipeline> PipelineCache::get(const Shader& shader) {
     // Two threads that race for one kernel both compile it, and the first to finish wins.
     lock.unlock();
     const auto compile = [&] { return compile_glsl(shader.glsl); };
-    auto pipeline = timed(device_.timeline, Phase::Compiling, [&] { return "compiling " + label_of(shader); }, [&] {
-      return std::make_shared<const Pipeline>(make_pipeline(device_, shader, shader.spirv.empty() ? spirv_for(shader.glsl, compile) : shader.spirv));
-    });
+    auto pipeline = timed(
+        device_.timeline, Phase::Compiling, [&] { return "compiling " + label_of(shader); },
+        [&] {
+          return std::make_shared<const Pipeline>(make_pipeline(
+              device_, shader, shader.spirv.empty() ? spirv_for(shader.glsl, compile) : shader.spirv));
+        });
     lock.lock();
     if (entries_.size() >= capacity_) {  // a search costs nothing beside a compile
       entries_.erase(

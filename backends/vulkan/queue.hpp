@@ -16,8 +16,8 @@ namespace vkfuse::detail::vulkan {
 using Clock = std::chrono::steady_clock;
 inline constexpr Clock::time_point kNoDeadline = Clock::time_point::max();
 
-/// One Vulkan queue. Orders the commands of all threads, submits them in batches, and tells when they have finished.
-/// Its lock is never held while waiting for the device.
+/// One Vulkan queue. Orders the commands of all threads, submits them in batches, and tells when they have
+/// finished. Its lock is never held while waiting for the device.
 class Queue {
  public:
   static constexpr std::size_t kBatchesInFlight = 8;

@@ -57,7 +57,8 @@ void Queues::dispatch(std::size_t index, std::span<const CompiledStep> steps,
                       std::span<Storage* const> buffers, std::span<const ScalarBits> scalars) {
   const bool moved = index != 0 && (!is_open(index) || std::ranges::any_of(buffers, is_borrowed));
   if (moved) index = 0;
-  const bool alone = std::none_of(open_.begin() + 1, open_.end(), [](const auto& queue) { return queue.load() != nullptr; });
+  const bool alone =
+      std::none_of(open_.begin() + 1, open_.end(), [](const auto& queue) { return queue.load() != nullptr; });
   if (!alone) follow(index, later_of(conflicts(steps, buffers), gate()));
   const Serial last = owned_[index]->add([&](CommandList& list) { list.dispatch(steps, buffers, scalars); });
   if (moved) raise(last_shared_, last);

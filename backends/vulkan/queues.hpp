@@ -13,8 +13,8 @@
 namespace vkfuse::detail::vulkan {
 
 /// A device's queues, and the order between them: a command waits for those of other queues that it conflicts
-/// with, which the marks of its ranges name. Queue 0 takes the uploads, and all that involves the application:
-/// its semaphores, and its buffers, which may overlap in ways that marks cannot show.
+/// with, which the marks of its ranges name. Queue 0 takes the uploads, and all that involves the
+/// application: its semaphores, and its buffers, which may overlap in ways that marks cannot show.
 class Queues {
  public:
   explicit Queues(LogicalDevice& device);
@@ -24,7 +24,8 @@ class Queues {
   void open(std::size_t index);
   Queue& first() { return *owned_[0]; }
 
-  /// Queues all the steps or, if it throws, none. They go to queue `index` if that is open, and can take them.
+  /// Queues all the steps or, if it throws, none. They go to queue `index` if that is open, and can take
+  /// them.
   void dispatch(std::size_t index, std::span<const CompiledStep> steps, std::span<Storage* const> buffers,
                 std::span<const ScalarBits> scalars);
 

@@ -5,7 +5,8 @@
 namespace vkfuse::detail::vulkan {
 namespace {
 
-// A timestamp at this stage waits for all earlier commands, so the kernels that a GPU would overlap are timed apart.
+// A timestamp at this stage waits for all earlier commands, so the kernels that a GPU would overlap are timed
+// apart.
 constexpr VkPipelineStageFlagBits kAfterAll = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
 
 std::uint32_t valid_bits(const LogicalDevice& device) {
@@ -22,7 +23,8 @@ bool Stopwatch::begin(VkCommandBuffer commands) {
     auto info = structure<VkQueryPoolCreateInfo>(VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO);
     info.queryType = VK_QUERY_TYPE_TIMESTAMP;
     info.queryCount = capacity_;
-    pool_ = device_.create(device_.vk.vkCreateQueryPool, device_.vk.vkDestroyQueryPool, info, "vkCreateQueryPool");
+    pool_ = device_.create(device_.vk.vkCreateQueryPool, device_.vk.vkDestroyQueryPool, info,
+                           "vkCreateQueryPool");
   }
   device_.vk.vkCmdResetQueryPool(commands, pool_.get(), 0, capacity_);
   begun_ = Timeline::now();
@@ -30,24 +32,30 @@ bool Stopwatch::begin(VkCommandBuffer commands) {
 }
 
 void Stopwatch::start(VkCommandBuffer commands, const Command& command) {
-  device_.vk.vkCmdWriteTimestamp(commands, kAfterAll, pool_.get(), static_cast<std::uint32_t>(2 * events_.size()));
+  device_.vk.vkCmdWriteTimestamp(commands, kAfterAll, pool_.get(),
+                                 static_cast<std::uint32_t>(2 * events_.size()));
   if (command.kind == Command::Kind::Dispatch) {
     events_.push_back({.label = command.pipeline->label, .bytes_moved = command.bytes_moved});
   } else {
-    events_.push_back({.label = command.kind == Command::Kind::Copy ? "copy" : "fill", .bytes_moved = command.work});
+    events_.push_back(
+        {.label = command.kind == Command::Kind::Copy ? "copy" : "fill", .bytes_moved = command.work});
   }
 }
 
 void Stopwatch::stop(VkCommandBuffer commands) {
-  device_.vk.vkCmdWriteTimestamp(commands, kAfterAll, pool_.get(), static_cast<std::uint32_t>(2 * events_.size()) - 1);
+  device_.vk.vkCmdWriteTimestamp(commands, kAfterAll, pool_.get(),
+                                 static_cast<std::uint32_t>(2 * events_.size()) - 1);
 }
 
 void Stopwatch::collect() {
   std::vector<ProfileEvent> events = std::exchange(events_, {});
   if (!std::exchange(submitted_, false)) return;
   std::vector<std::uint64_t> ticks(2 * events.size());
-  device_.check(device_.vk.vkGetQueryPoolResults(device_.handle, pool_.get(), 0, static_cast<std::uint32_t>(ticks.size()), ticks.size() * sizeof(ticks[0]),
-                                                 ticks.data(), sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT), "vkGetQueryPoolResults");
+  device_.check(device_.vk.vkGetQueryPoolResults(
+                    device_.handle, pool_.get(), 0, static_cast<std::uint32_t>(ticks.size()),
+                    ticks.size() * sizeof(ticks[0]), ticks.data(), sizeof(ticks[0]),
+                    VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+                "vkGetQueryPoolResults");
   const std::uint64_t mask = ~std::uint64_t{0} >> (64 - valid_bits(device_));
   const double period = device_.physical.seconds_per_tick;
   for (std::size_t k = 0; k < events.size(); ++k) {

@@ -69,7 +69,8 @@ void Transfers::stage_chunk(Range& range, std::int64_t offset, std::span<const s
   const std::scoped_lock lock(ring_mutex_);
   if (segment_used_ + std::ssize(chunk) > chunk_bytes_) {
     const std::size_t next = (segment_ + 1) % kSegments;
-    queues_.first().submit(segment_last_use_[segment_]);  // the device empties this one while we fill the next
+    queues_.first().submit(
+        segment_last_use_[segment_]);  // the device empties this one while we fill the next
     queues_.first().wait(segment_last_use_[next]);
     segment_ = next;
     segment_used_ = 0;
@@ -82,7 +83,8 @@ void Transfers::stage_chunk(Range& range, std::int64_t offset, std::span<const s
 }
 
 void Transfers::download(Range& range, std::int64_t offset, std::span<std::byte> bytes) {
-  ensure(offset >= 0 && std::ssize(bytes) <= range.region().size - offset, "a download lies inside its buffer");
+  ensure(offset >= 0 && std::ssize(bytes) <= range.region().size - offset,
+         "a download lies inside its buffer");
   device_.check_not_lost();
   if (bytes.empty()) return;
   if (range.block->mapped == nullptr) {

@@ -32,11 +32,21 @@ class ContenderError(Exception):
 class Contender:
     """It is suspended between its turns, so that threads which spin cannot slow the others."""
 
-    def __init__(self, command: Sequence[str], folder: Path, environment: dict[str, str], patience: float) -> None:
+    def __init__(
+        self, command: Sequence[str], folder: Path, environment: dict[str, str], patience: float
+    ) -> None:
         self.patience = patience
         self.log = folder / f"log{time.monotonic_ns()}"
         with self.log.open("w") as log:
-            self.process = subprocess.Popen(command, cwd=folder, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True)
+            self.process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
 
     def ask(self, command: str, workload: str = "-", variant: str = "-") -> str:
         assert self.process.stdin and self.process.stdout
@@ -75,7 +85,9 @@ def serve(prepare: Callable[[str, str, list[Array]], Program | None]) -> None:
         try:
             if command == "first":
                 shapes = [tuple(map(int, shape.split())) for shape in Path("shapes").read_text().splitlines()]
-                inputs = [np.fromfile(f"input{k}", np.float32).reshape(shape) for k, shape in enumerate(shapes)]
+                inputs = [
+                    np.fromfile(f"input{k}", np.float32).reshape(shape) for k, shape in enumerate(shapes)
+                ]
             start = time.perf_counter()
             if command == "first":
                 programs[variant] = prepare(workload, variant, inputs)

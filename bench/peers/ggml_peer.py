@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+
 from contender import Array, Program, serve
 
 BASE = ctypes.CDLL(f"{sys.argv[1]}/libggml-base.so", ctypes.RTLD_GLOBAL)
@@ -60,23 +61,42 @@ class Graph:
         spread = self.scale(self.sqrt(years), 0.3)
         d1 = self.div(self.add(self.log(self.div(price, strike)), self.scale(years, 0.065)), spread)
         discounted = self.mul(strike, self.exp(self.scale(years, -0.02)))
-        buy = self.sub(self.mul(price, self.normal_cdf(d1, one)), self.mul(discounted, self.normal_cdf(self.sub(d1, spread), one)))
+        buy = self.sub(
+            self.mul(price, self.normal_cdf(d1, one)),
+            self.mul(discounted, self.normal_cdf(self.sub(d1, spread), one)),
+        )
         return [buy, self.add(self.sub(buy, price), discounted)]
 
     def stencil(self, x: Array) -> Node:
         rows, columns = x.shape
         padded, pitch = self.pad_ext(self.input(x), 1, 1, 1, 1, 0, 0, 0, 0), 4 * (columns + 2)
-        up, down, left, right, middle = (self.view_2d(padded, columns, rows, pitch, row * pitch + 4 * column) for row, column in ((0, 1), (2, 1), (1, 0), (1, 2), (1, 1)))
-        return self.add(self.add(self.add(self.add(up, down), left), right), self.mul(middle, self.input(np.array([-4]))))
+        up, down, left, right, middle = (
+            self.view_2d(padded, columns, rows, pitch, row * pitch + 4 * column)
+            for row, column in ((0, 1), (2, 1), (1, 0), (1, 2), (1, 1))
+        )
+        return self.add(
+            self.add(self.add(self.add(up, down), left), right), self.mul(middle, self.input(np.array([-4])))
+        )
 
     def encoder(self, arrays: list[Array]) -> Node:
         length, width = arrays[0].shape
         x, heads, depth = self.input(arrays[0]), 12, width // 12
         for w in (arrays[at:] for at in range(1, len(arrays), 12)):
             packed = self.linear(x, w)
-            q, k, v = (self.permute(self.view_3d(packed, depth, heads, length, 4 * depth, 12 * width, 4 * width * part), 0, 2, 1, 3) for part in range(3))
+            q, k, v = (
+                self.permute(
+                    self.view_3d(packed, depth, heads, length, 4 * depth, 12 * width, 4 * width * part),
+                    0,
+                    2,
+                    1,
+                    3,
+                )
+                for part in range(3)
+            )
             weights = self.soft_max_ext(self.mul_mat(k, q), None, 1 / math.sqrt(depth), 0.0)
-            mixed = self.cont_2d(self.permute(self.mul_mat(self.cont(self.transpose(v)), weights), 0, 2, 1, 3), width, length)
+            mixed = self.cont_2d(
+                self.permute(self.mul_mat(self.cont(self.transpose(v)), weights), 0, 2, 1, 3), width, length
+            )
             x = self.layer_norm(self.add(x, self.linear(mixed, w[2:])), w[4:])
             x = self.layer_norm(self.add(x, self.linear(self.gelu(self.linear(x, w[6:])), w[8:])), w[10:])
         return x

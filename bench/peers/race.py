@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 import standings
 from contender import Array, Contender, ContenderError
 
@@ -34,7 +35,7 @@ def parse() -> argparse.Namespace:
 
 
 def take_results(folder: Path) -> list[Array]:
-    results = []
+    results: list[Array] = []
     while (file := folder / f"result{len(results)}").exists():
         results.append(np.fromfile(file, np.float32))
         file.unlink()
@@ -52,7 +53,12 @@ def check(actual: list[Array], expected: list[Array]) -> None:
 class Race:
     def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
         self.arguments, self.folder = arguments, folder
-        self.environment = dict(os.environ, XDG_CACHE_HOME=str(folder), MESA_SHADER_CACHE_DISABLE="true", TORCHINDUCTOR_CACHE_DIR=str(folder))
+        self.environment = dict(
+            os.environ,
+            XDG_CACHE_HOME=str(folder),
+            MESA_SHADER_CACHE_DISABLE="true",
+            TORCHINDUCTOR_CACHE_DIR=str(folder),
+        )
         self.commands = {"vkfuse": [arguments.vkfuse, "--serve", f"--scale={arguments.scale}"]}
         self.running: dict[str, Contender] = {}
         self.device = self.contender("vkfuse").ask("describe")
@@ -60,7 +66,11 @@ class Race:
         if cpu:  # the same driver for all, of however many there are
             self.environment["VK_DRIVER_FILES"] = os.environ["VK_ADD_DRIVER_FILES"].split(":")[0]
         # Without the last two, ggml rounds the operands of a float32 product to 16 bits.
-        self.environment |= {"GGML_VK_VISIBLE_DEVICES": "0", "GGML_VK_DISABLE_F16": "1", "GGML_VK_DISABLE_COOPMAT": "1"}
+        self.environment |= {
+            "GGML_VK_VISIBLE_DEVICES": "0",
+            "GGML_VK_DISABLE_F16": "1",
+            "GGML_VK_DISABLE_COOPMAT": "1",
+        }
         peers = {
             "Burn": [arguments.burn, *cpu],
             "IREE": [sys.executable, str(HERE / "iree_peer.py"), *cpu],
@@ -72,7 +82,9 @@ class Race:
 
     def contender(self, name: str) -> Contender:
         if name not in self.running or self.running[name].process.poll() is not None:
-            self.running[name] = Contender(self.commands[name], self.folder, self.environment, self.arguments.patience)
+            self.running[name] = Contender(
+                self.commands[name], self.folder, self.environment, self.arguments.patience
+            )
         return self.running[name]
 
     def run(self, workload: str) -> dict[str, Any]:
@@ -81,7 +93,11 @@ class Race:
         first: dict[str, float] = {}
         failures: dict[str, str] = {}
         entries = [("vkfuse", "vkfuse", "primitive")]
-        entries += [(f"{name}, {variant}", name, variant) for name in list(self.commands)[1:] for variant in ("primitive", "built-in")]
+        entries += [
+            (f"{name}, {variant}", name, variant)
+            for name in list(self.commands)[1:]
+            for variant in ("primitive", "built-in")
+        ]
         for entry, name, variant in entries:
             if name == "torch.compile" and variant == "built-in":
                 continue
@@ -105,7 +121,9 @@ class Race:
                 try:
                     # The first run warms the processor's caches and wakes the threads, unless it dwarfs all that.
                     warm_up = self.running[name].time("run", workload, variant) or 0
-                    rounds[entry].append(warm_up if warm_up > 100 else self.running[name].time("run", workload, variant) or 0)
+                    rounds[entry].append(
+                        warm_up if warm_up > 100 else self.running[name].time("run", workload, variant) or 0
+                    )
                 except ContenderError as error:
                     failures[entry] = str(error)
                     del rounds[entry]
@@ -137,7 +155,11 @@ def main() -> None:
         race = Race(arguments, Path(folder))
         report: dict[str, Any] = {"device": race.device, "scale": float(arguments.scale), "workloads": {}}
         try:
-            names = [name for name in race.contender("vkfuse").ask("list").split() if re.search(arguments.filter, name)]
+            names = [
+                name
+                for name in race.contender("vkfuse").ask("list").split()
+                if re.search(arguments.filter, name)
+            ]
             for name in sorted(names, key=lambda name: name != "encoder"):  # first, while every cache is cold
                 print(f"{name}...", file=sys.stderr)
                 report["workloads"][name] = race.run(name)

@@ -14,7 +14,10 @@ COLOURS = {"Burn": "#d55e00", "IREE": "#009e73", "ggml": "#0072b2"}
 
 def best(workload: Any, name: str) -> float:
     """The median of a contender's fastest variant. Infinite if it has none."""
-    return min((median(times) for entry, times in workload["rounds_ms"].items() if entry.startswith(name)), default=math.inf)
+    return min(
+        (median(times) for entry, times in workload["rounds_ms"].items() if entry.startswith(name)),
+        default=math.inf,
+    )
 
 
 def lead(workload: Any, names: tuple[str, ...]) -> float:
@@ -29,21 +32,36 @@ def table(report: Any) -> str:
     workloads = report["workloads"]
     heads = ["Workload", *COLUMNS, "Fastest Vulkan peer ÷ vkfuse"]
     heads[heads.index("PyTorch")] = "PyTorch, best"
-    rows = [[f"`{name}`", *(figure(best(w, column)) for column in COLUMNS), figure(lead(w, VULKAN_PEERS))] for name, w in workloads.items()]
+    rows = [
+        [f"`{name}`", *(figure(best(w, column)) for column in COLUMNS), figure(lead(w, VULKAN_PEERS))]
+        for name, w in workloads.items()
+    ]
     lines = [f"Milliseconds on {report['device']}.", ""]
     lines += [f"| {' | '.join(row)} |" for row in [heads, ["---"] * len(heads), *rows]] + [""]
-    for label, names in (("the fastest Vulkan peer", VULKAN_PEERS), ("Burn", ("Burn",)), ("eager PyTorch at its best", ("PyTorch",))):
+    for label, names in (
+        ("the fastest Vulkan peer", VULKAN_PEERS),
+        ("Burn", ("Burn",)),
+        ("eager PyTorch at its best", ("PyTorch",)),
+    ):
         if leads := [ratio for w in workloads.values() if math.isfinite(ratio := lead(w, names))]:
-            lines.append(f"- In the geometric mean of {len(leads)} workloads, {label} takes {geometric_mean(leads):.2f} times as long as vkfuse.")
+            lines.append(
+                f"- In the geometric mean of {len(leads)} workloads, {label} takes {geometric_mean(leads):.2f} times as long as vkfuse."
+            )
     first = workloads.get("encoder", {}).get("first_ms", {})
     if "Burn, primitive" in first:
-        lines.append(f"- With cold caches, `encoder`'s first result takes {first['vkfuse'] / 1e3:.1f} s, and in Burn {first['Burn, primitive'] / 1e3:.1f} s.")
+        lines.append(
+            f"- With cold caches, `encoder`'s first result takes {first['vkfuse'] / 1e3:.1f} s, and in Burn {first['Burn, primitive'] / 1e3:.1f} s."
+        )
     calls = report["python_call_us"]
-    lines.append(f"- A small operation called from Python takes {calls['vkfuse']:.2f} µs, and in PyTorch {calls['torch']:.2f} µs.")
+    lines.append(
+        f"- A small operation called from Python takes {calls['vkfuse']:.2f} µs, and in PyTorch {calls['torch']:.2f} µs."
+    )
     for name, workload in workloads.items():
         for entry, why in workload["failures"].items():
             without_paths = re.sub(r"/\S*/", "", why).replace("`", "'")
-            lines.append(f"- {entry}, cannot run `{name}`: `{without_paths[:120]}`")
+            lines.append(
+                f"- {entry.split(',')[0]} ({entry.split(', ')[-1]}) cannot run `{name}`: `{without_paths[:120]}`"
+            )
     return "\n".join(lines)
 
 
@@ -58,17 +76,27 @@ def chart(report: Any) -> str:
     def place(ratio: float) -> float:
         return left + decade * (min(max(math.log10(ratio), -0.3), 3) + 0.3)
 
-    parts = [f'<rect width="720" height="{bottom + 25}" fill="white"/>', text(10, 20, "Each peer's time ÷ vkfuse's, on " + report["device"])]
+    parts = [
+        f'<rect width="720" height="{bottom + 25}" fill="white"/>',
+        text(10, 20, "Each peer's time ÷ vkfuse's, on " + report["device"]),
+    ]
     for k, (peer, colour) in enumerate(COLOURS.items()):
-        parts += [f'<circle cx="{left + 90 * k}" cy="42" r="5" fill="{colour}"/>', text(left + 90 * k + 10, 46, peer)]
+        parts += [
+            f'<circle cx="{left + 90 * k}" cy="42" r="5" fill="{colour}"/>',
+            text(left + 90 * k + 10, 46, peer),
+        ]
     for tick in (1, 3, 10, 30, 100, 300, 1000):
-        parts.append(f'<path d="M{place(tick):.0f} {top - 12}V{bottom}" stroke="{"black" if tick == 1 else "#ddd"}"/>')
+        parts.append(
+            f'<path d="M{place(tick):.0f} {top - 12}V{bottom}" stroke="{"black" if tick == 1 else "#ddd"}"/>'
+        )
         parts.append(text(place(tick), bottom + 16, f"{tick}×", "middle"))
     for k, (name, workload) in enumerate(report["workloads"].items()):
         parts.append(text(left - 10, top + pitch * k + 4, name, "end"))
         for peer, colour in COLOURS.items():
             if math.isfinite(ratio := lead(workload, (peer,))):
-                parts.append(f'<circle cx="{place(ratio):.0f}" cy="{top + pitch * k}" r="5" fill="{colour}" fill-opacity="0.85"/>')
+                parts.append(
+                    f'<circle cx="{place(ratio):.0f}" cy="{top + pitch * k}" r="5" fill="{colour}" fill-opacity="0.85"/>'
+                )
     head = f'<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{bottom + 25}" font-family="sans-serif" font-size="13">'
     return "\n".join([head, *parts, "</svg>\n"])
 

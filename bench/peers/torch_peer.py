@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
+
 from contender import Array, Program, serve
 from torch_programs import HAS_BUILT_IN, Programs
 

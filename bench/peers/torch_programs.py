@@ -8,7 +8,17 @@ from torch import Tensor
 from torch.nn import functional
 
 LAYER_WEIGHTS = 12
-HAS_BUILT_IN = {"gelu", "adam", "softmax", "layer_norm", "linear_gelu", "column_stats", "stencil", "encoder", "train_step"}
+HAS_BUILT_IN = {
+    "gelu",
+    "adam",
+    "softmax",
+    "layer_norm",
+    "linear_gelu",
+    "column_stats",
+    "stencil",
+    "encoder",
+    "train_step",
+}
 
 
 class Programs:
@@ -29,7 +39,21 @@ class Programs:
 
     def adam(self, p: Tensor, m: Tensor, v: Tensor, g: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         if self.built_in:
-            torch._fused_adam_([p], [g], [m], [v], [], [torch.tensor(10.0)], lr=1e-3, beta1=0.9, beta2=0.999, weight_decay=0, eps=1e-8, amsgrad=False, maximize=False)
+            torch._fused_adam_(
+                [p],
+                [g],
+                [m],
+                [v],
+                [],
+                [torch.tensor(10.0)],
+                lr=1e-3,
+                beta1=0.9,
+                beta2=0.999,
+                weight_decay=0,
+                eps=1e-8,
+                amsgrad=False,
+                maximize=False,
+            )
             return p, m, v
         m = 0.9 * m + 0.1 * g
         v = 0.999 * v + 0.001 * g * g
@@ -37,14 +61,20 @@ class Programs:
 
     def normal_cdf(self, d: Tensor) -> Tensor:
         k = 1 / (1 + 0.2316419 * abs(d))
-        series = k * (0.31938153 + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429))))
+        series = k * (
+            0.31938153 + k * (-0.356563782 + k * (1.781477937 + k * (-1.821255978 + k * 1.330274429)))
+        )
         tail = 0.3989422804 * torch.exp(-0.5 * d * d) * series
         return torch.where(d > 0, 1 - tail, tail)
 
     def black_scholes(self, price: Tensor, strike: Tensor, years: Tensor) -> tuple[Tensor, Tensor]:
         spread = 0.3 * torch.sqrt(years)
         d1 = (torch.log(price / strike) + 0.065 * years) / spread
-        n1, n2, discounted = self.normal_cdf(d1), self.normal_cdf(d1 - spread), strike * torch.exp(-0.02 * years)
+        n1, n2, discounted = (
+            self.normal_cdf(d1),
+            self.normal_cdf(d1 - spread),
+            strike * torch.exp(-0.02 * years),
+        )
         return price * n1 - discounted * n2, discounted * (1 - n2) - price * (1 - n1)
 
     def transpose_add(self, a: Tensor, b: Tensor) -> Tensor:
@@ -52,7 +82,9 @@ class Programs:
 
     def stencil(self, x: Tensor) -> Tensor:
         if self.built_in:
-            return functional.conv2d(x[None], torch.tensor([[[[0.0, 1, 0], [1, -4, 1], [0, 1, 0]]]]), padding=1)
+            return functional.conv2d(
+                x[None], torch.tensor([[[[0.0, 1, 0], [1, -4, 1], [0, 1, 0]]]]), padding=1
+            )
         p = functional.pad(x, (1, 1, 1, 1))
         return p[:-2, 1:-1] + p[2:, 1:-1] + p[1:-1, :-2] + p[1:-1, 2:] - 4 * p[1:-1, 1:-1]
 
@@ -95,12 +127,19 @@ class Programs:
         length, width = x.shape[-2:]
         for at in range(0, len(weights), LAYER_WEIGHTS):
             w = weights[at:]
-            q, k, v = self.linear(x, *w[:2]).reshape(-1, length, 3, heads, width // heads).permute(2, 0, 3, 1, 4)
+            q, k, v = (
+                self.linear(x, *w[:2]).reshape(-1, length, 3, heads, width // heads).permute(2, 0, 3, 1, 4)
+            )
             if self.built_in:
                 mixed = functional.scaled_dot_product_attention(q, k, v, is_causal=causal)
             else:
                 scores = q @ k.mT / math.sqrt(width // heads)
-                mixed = self.softmax(scores + torch.full((length, length), -math.inf).triu(1) if causal else scores) @ v
+                mixed = (
+                    self.softmax(
+                        scores + torch.full((length, length), -math.inf).triu(1) if causal else scores
+                    )
+                    @ v
+                )
             x = self.layer_norm(x + self.linear(mixed.transpose(1, 2).reshape(x.shape), *w[2:4]), *w[4:6])
             x = self.layer_norm(x + self.linear(self.linear_gelu(x, *w[6:8]), *w[8:10]), *w[10:12])
         return x
@@ -117,5 +156,8 @@ class Programs:
 
         count = len(state) // 3
         gradients, loss = torch.func.grad_and_value(loss_of)(state[:count])
-        updated = [self.adam(state[k], state[count + k], state[2 * count + k], g.contiguous()) for k, g in enumerate(gradients)]
+        updated = [
+            self.adam(state[k], state[count + k], state[2 * count + k], g.contiguous())
+            for k, g in enumerate(gradients)
+        ]
         return loss, updated[0][1], *(x for three in updated for x in three)

@@ -202,11 +202,11 @@ void give(std::string text, vkfuse_text& place);
 
 /// Writes `value`, or a new handle to it.
 template <class Value, class Out>
-void give(Value value, Out& place) {
+void give(Value&& value, Out& place) {
   if constexpr (std::is_arithmetic_v<Out>) {
     place = value;
   } else {
-    place = {TableOf<Out>::add(std::move(value))};
+    place = {TableOf<Out>::add(std::forward<Value>(value))};
   }
 }
 

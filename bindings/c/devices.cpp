@@ -31,7 +31,7 @@ DeviceOptions c_api::to_device_options(const vkfuse_device_options* options) {
   const vkfuse_device_options given = read_options(options);
   DeviceOptions converted{.fusion = optional_switch(given.fusion, "fusion"),
                           .verify = optional_switch(given.verify, "verify"),
- .autotune = optional_switch(given.autotune, "autotune")};
+                          .autotune = optional_switch(given.autotune, "autotune")};
   if (given.name != nullptr) converted.name = given.name;
   if (given.cache_dir != nullptr) converted.cache_dir = given.cache_dir;
   if (given.memory_budget != 0) converted.memory_budget = given.memory_budget;

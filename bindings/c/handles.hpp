@@ -57,7 +57,7 @@ class Table {
     const std::uint64_t id = instance().next_.fetch_add(1, std::memory_order_relaxed);
     Shard& shard = shard_of(id);
     const std::scoped_lock lock(shard.mutex);
-    shard.objects.emplace(id, std::move(object));
+    shard.objects.insert({id, std::move(object)});
     return id;
   }
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <vkfuse/vkfuse.h>
 
-enum { kLength = 4 };
+enum { Length = 4 };
 
 // Returns early on failure. A longer-lived program would free its handles then too.
 #define TRY(call)                           \
@@ -15,7 +15,7 @@ enum { kLength = 4 };
   } while (0)
 
 static vkfuse_status axpy(vkfuse_context* c, double a, vkfuse_tensor x, vkfuse_buffer storage) {
-  const int64_t shape[] = {kLength};
+  const int64_t shape[] = {Length};
   vkfuse_tensor y;
   vkfuse_tensor scaled;
   vkfuse_tensor sum;
@@ -28,9 +28,9 @@ static vkfuse_status axpy(vkfuse_context* c, double a, vkfuse_tensor x, vkfuse_b
 }
 
 static vkfuse_status run(vkfuse_context* c) {
-  const float values[kLength] = {1, 2, 3, 4};
+  const float values[Length] = {1, 2, 3, 4};
   const float start = 2;
-  const int64_t shape[] = {kLength};
+  const int64_t shape[] = {Length};
   vkfuse_device device;
   vkfuse_tensor x;
   vkfuse_buffer storage;

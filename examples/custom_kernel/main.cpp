@@ -33,16 +33,17 @@ void main() {
 
 bool run() {
   const vf::CustomFunction soft_clip({"x"}, "x / (1.0 + abs(x))");
-  const vf::CustomKernel histogram =
-      vf::CustomKernel::from_glsl(kHistogram, {.name = "histogram", .specialization_constants = {{0, kBins}}});
+  const vf::CustomKernel histogram = vf::CustomKernel::from_glsl(
+      kHistogram, {.name = "histogram", .specialization_constants = {{0, kBins}}});
 
   const auto distribution = [&](std::span<const vf::Tensor> arguments) {
     const vf::Tensor signal = soft_clip(arguments[0] * arguments[1]);
-    const vf::Tensor counts =
-        histogram({signal}, {{{kBins}, vf::uint32}}, {.push_constants = {-1.0, 1.0}, .invocations = {kSamples}})[0];
+    const vf::Tensor counts = histogram({signal}, {{{kBins}, vf::uint32}},
+                                        {.push_constants = {-1.0, 1.0}, .invocations = {kSamples}})[0];
     return std::vector{vf::astype(counts, vf::float32) / kSamples};
   };
-  const vf::Sequence sequence = vf::Sequence::record(distribution, {vf::Parameter::tensor(vf::float32, {kSamples}), 1.0});
+  const vf::Sequence sequence =
+      vf::Sequence::record(distribution, {vf::Parameter::tensor(vf::float32, {kSamples}), 1.0});
 
   const std::uint64_t compiles = vf::default_device().stats().compiles;
   bool right = true;

@@ -18,7 +18,8 @@ vf::Tensor loss(const vf::NamedTensors& p, const vf::Tensor& x) {
 bool run() {
   const vf::Device device = vf::distributed::open_device();
   const vf::Tensor points = vf::expand_dims(vf::linspace(-1, 1, 240, {.device = device}), 1);
-  const vf::Tensor share = vf::slice(points, {{.start = vf::distributed::rank(), .step = vf::distributed::size()}});
+  const vf::Tensor share =
+      vf::slice(points, {{.start = vf::distributed::rank(), .step = vf::distributed::size()}});
 
   // Every rank draws the same numbers.
   vf::NamedTensors parameters = {{"slopes", vf::random::normal({16}, {.device = device})},
@@ -29,7 +30,8 @@ bool run() {
     optimizer.step(parameters, vf::distributed::average_gradients(vf::grad(loss)(parameters, share)));
   }
   const auto error = loss(parameters, points).item<float>();
-  if (vf::distributed::rank() == 0) std::cout << "mean squared error " << error << " on " << vf::distributed::size() << " ranks\n";
+  if (vf::distributed::rank() == 0)
+    std::cout << "mean squared error " << error << " on " << vf::distributed::size() << " ranks\n";
   return error < 0.01;
 }
 

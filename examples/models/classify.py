@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 import published
 import vkfuse as vf
 
@@ -22,7 +23,9 @@ class ResNet:
     def convolve(self, x: vf.Tensor, conv: str, norm: str, stride: int = 1) -> vf.Tensor:
         """A convolution and its batch norm, which becomes part of the same kernel."""
         weight = self.w[conv + ".weight"]
-        mean, scale, shift = (self.w[f"{norm}.{name}"][:, None, None] for name in ("running_mean", "scale", "bias"))
+        mean, scale, shift = (
+            self.w[f"{norm}.{name}"][:, None, None] for name in ("running_mean", "scale", "bias")
+        )
         return (vf.nn.conv2d(x, weight, stride=stride, padding=weight.shape[-1] // 2) - mean) * scale + shift
 
     def block(self, x: vf.Tensor, name: str) -> vf.Tensor:
@@ -47,7 +50,9 @@ def prepare(photo: Path, config: Any) -> vf.Tensor:
     settings = config["pretrained_cfg"]
     upright = ImageOps.exif_transpose(Image.open(photo)).convert("RGB")
     square = ImageOps.fit(upright, settings["input_size"][1:], bleed=(1 - settings["crop_pct"]) / 2)
-    pixels = (vf.asarray(np.asarray(square)) / 255 - vf.asarray(settings["mean"])) / vf.asarray(settings["std"])
+    pixels = (vf.asarray(np.asarray(square)) / 255 - vf.asarray(settings["mean"])) / vf.asarray(
+        settings["std"]
+    )
     return vf.permute_dims(pixels, (2, 0, 1))[None]
 
 

@@ -20,7 +20,9 @@ class Gpt2:
         return x @ self.w[name + ".weight"] + self.w[name + ".bias"]
 
     def norm(self, x: vf.Tensor, name: str) -> vf.Tensor:
-        return vf.nn.layer_norm(x, self.w[name + ".weight"], self.w[name + ".bias"], eps=self.config["layer_norm_epsilon"])
+        return vf.nn.layer_norm(
+            x, self.w[name + ".weight"], self.w[name + ".bias"], eps=self.config["layer_norm_epsilon"]
+        )
 
     def attend(self, x: vf.Tensor, layer: str, cache: vf.Tensor, start: int) -> vf.Tensor:
         packed = vf.reshape(self.linear(x, layer + "attn.c_attn"), (len(x), 3, self.config["n_head"], -1))
@@ -36,13 +38,18 @@ class Gpt2:
         for number, cache in enumerate(caches):
             layer = f"h.{number}."
             x = x + self.attend(self.norm(x, layer + "ln_1"), layer, cache, start)
-            x = x + self.linear(vf.nn.gelu(self.linear(self.norm(x, layer + "ln_2"), layer + "mlp.c_fc"), form="tanh"), layer + "mlp.c_proj")
+            x = x + self.linear(
+                vf.nn.gelu(self.linear(self.norm(x, layer + "ln_2"), layer + "mlp.c_fc"), form="tanh"),
+                layer + "mlp.c_proj",
+            )
         return self.w["wte.weight"] @ self.norm(x[-1], "ln_f")
 
     def generate(self, prompt: list[int], count: int) -> Iterator[int]:
         device, heads, length = self.w["wte.weight"].device, self.config["n_head"], len(prompt) + count
         if not prompt or length > self.config["n_positions"]:
-            raise ValueError(f"the prompt must not be empty, nor over {self.config['n_positions']} tokens with the rest")
+            raise ValueError(
+                f"the prompt must not be empty, nor over {self.config['n_positions']} tokens with the rest"
+            )
         shape = (2, heads, length, self.config["n_embd"] // heads)
         caches = [vf.zeros(shape, device=device) for _ in range(self.config["n_layer"])]
         tokens, start = prompt, 0

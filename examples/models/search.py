@@ -22,7 +22,9 @@ class Encoder:
         self.layers = [f"encoder.layer.{k}." for k in range(config["num_hidden_layers"])]
         for layer in self.layers:  # one product for the queries, keys and values
             for kind in ("weight", "bias"):
-                parts = [self.w.pop(f"{layer}attention.self.{name}.{kind}") for name in ("query", "key", "value")]
+                parts = [
+                    self.w.pop(f"{layer}attention.self.{name}.{kind}") for name in ("query", "key", "value")
+                ]
                 self.w[f"{layer}qkv.{kind}"] = vf.concat(parts)
         vf.eval(*self.w.values())
 
@@ -34,18 +36,32 @@ class Encoder:
         return vf.nn.layer_norm(x, weight, bias, eps=self.config["layer_norm_eps"])
 
     def attend(self, x: vf.Tensor, mask: vf.Tensor, layer: str) -> vf.Tensor:
-        packed = vf.reshape(self.linear(x, layer + "qkv"), (*x.shape[:2], 3, self.config["num_attention_heads"], -1))
+        packed = vf.reshape(
+            self.linear(x, layer + "qkv"), (*x.shape[:2], 3, self.config["num_attention_heads"], -1)
+        )
         query, key, value = vf.permute_dims(packed, (2, 0, 3, 1, 4))
         mixed = vf.nn.attention(query, key, value, mask=mask[:, None, None, :])
         return vf.reshape(vf.permute_dims(mixed, (0, 2, 1, 3)), x.shape)
 
     def __call__(self, tokens: vf.Tensor, mask: vf.Tensor) -> vf.Tensor:
         """Unit vectors for [sentences, length] tokens, of which `mask` marks the real ones."""
-        x = self.w["embeddings.word_embeddings.weight"][tokens] + self.w["embeddings.token_type_embeddings.weight"][0]
+        x = (
+            self.w["embeddings.word_embeddings.weight"][tokens]
+            + self.w["embeddings.token_type_embeddings.weight"][0]
+        )
         x = self.norm(x + self.w["embeddings.position_embeddings.weight"][: tokens.shape[1]], "embeddings")
         for layer in self.layers:
-            x = self.norm(x + self.linear(self.attend(x, mask, layer), layer + "attention.output.dense"), layer + "attention.output")
-            x = self.norm(x + self.linear(vf.nn.gelu(self.linear(x, layer + "intermediate.dense")), layer + "output.dense"), layer + "output")
+            x = self.norm(
+                x + self.linear(self.attend(x, mask, layer), layer + "attention.output.dense"),
+                layer + "attention.output",
+            )
+            x = self.norm(
+                x
+                + self.linear(
+                    vf.nn.gelu(self.linear(x, layer + "intermediate.dense")), layer + "output.dense"
+                ),
+                layer + "output",
+            )
         total = vf.sum(x * mask[..., None], axis=1)
         return total * vf.rsqrt(vf.sum(total * total, axis=-1, keepdims=True))
 
@@ -54,7 +70,9 @@ def tokenize(tokenizer: Any, texts: list[str]) -> tuple[vf.Tensor, vf.Tensor]:
     tokenizer.enable_padding()
     tokenizer.enable_truncation(256)
     encoded = tokenizer.encode_batch(texts)
-    return vf.asarray([e.ids for e in encoded]), vf.asarray([e.attention_mask for e in encoded], dtype=vf.bool)
+    return vf.asarray([e.ids for e in encoded]), vf.asarray(
+        [e.attention_mask for e in encoded], dtype=vf.bool
+    )
 
 
 def main() -> None:

@@ -28,8 +28,8 @@ float brightness_of(std::uint64_t frame) { return 0.1F + (0.3F * static_cast<flo
 double exposure_of(std::uint64_t frame) { return std::exp2(3 * std::sin(static_cast<double>(frame) / 50)); }
 
 vf::Device adopt(tone_map::Renderer& renderer) {
-  const vf::vulkan::Features wanted =
-      vf::vulkan::wanted_features(renderer.get_instance_proc_addr, renderer.instance, renderer.physical_device);
+  const vf::vulkan::Features wanted = vf::vulkan::wanted_features(
+      renderer.get_instance_proc_addr, renderer.instance, renderer.physical_device);
   renderer.create_device(wanted.core, wanted.vulkan12, wanted.extensions);
   return vf::vulkan::adopt({.get_instance_proc_addr = renderer.get_instance_proc_addr,
                             .instance = renderer.instance,
@@ -63,19 +63,22 @@ bool run() {
   VkSemaphore drawn = renderer.make_timeline();
   VkSemaphore mapped = renderer.make_timeline();
   VkSemaphore shown = renderer.make_timeline();
-  const vf::Sequence tone_mapping = record_tone_mapping(vf::vulkan::wrap(device, {scene.handle, 0, scene.size}),
-                                                        vf::vulkan::wrap(device, {screen.handle, 0, screen.size}));
+  const vf::Sequence tone_mapping =
+      record_tone_mapping(vf::vulkan::wrap(device, {scene.handle, 0, scene.size}),
+                          vf::vulkan::wrap(device, {screen.handle, 0, screen.size}));
 
   const vf::Stats before = device.stats();
   for (std::uint64_t frame = 1; frame <= kFrames; ++frame) {
     if (frame > kFramesInFlight) renderer.wait({shown, frame - kFramesInFlight});
-    renderer.fill({shown, frame - 1}, scene, std::bit_cast<std::uint32_t>(brightness_of(frame)), {drawn, frame});
+    renderer.fill({shown, frame - 1}, scene, std::bit_cast<std::uint32_t>(brightness_of(frame)),
+                  {drawn, frame});
 
     vf::vulkan::wait(device, drawn, frame);
     tone_mapping.replay({exposure_of(frame)});
     vf::vulkan::signal(device, mapped, frame);
 
-    renderer.copy({mapped, frame}, screen.handle, last_pixels.handle, {kValues - 4, (frame - 1) * 4, 4}, {shown, frame});
+    renderer.copy({mapped, frame}, screen.handle, last_pixels.handle, {kValues - 4, (frame - 1) * 4, 4},
+                  {shown, frame});
   }
   renderer.wait({shown, kFrames});
   const vf::Stats after = device.stats();
@@ -87,9 +90,11 @@ bool run() {
     wrong += static_cast<int>(std::abs(shade - (255 * std::pow(light / (1 + light), kGamma))) > 0.501);
   }
   const auto growth = [&](std::uint64_t vf::Stats::* counter) { return after.*counter - before.*counter; };
-  const std::uint64_t copied = growth(&vf::Stats::uploaded_bytes) + growth(&vf::Stats::downloaded_bytes) + growth(&vf::Stats::copied_bytes);
-  std::cout << kFrames << " frames on " << device.info().name << ": " << wrong << " wrong, " << growth(&vf::Stats::kernels) << " kernels, "
-            << copied << " bytes copied, " << growth(&vf::Stats::compiles) << " compiles, " << growth(&vf::Stats::device_allocations)
+  const std::uint64_t copied = growth(&vf::Stats::uploaded_bytes) + growth(&vf::Stats::downloaded_bytes) +
+                               growth(&vf::Stats::copied_bytes);
+  std::cout << kFrames << " frames on " << device.info().name << ": " << wrong << " wrong, "
+            << growth(&vf::Stats::kernels) << " kernels, " << copied << " bytes copied, "
+            << growth(&vf::Stats::compiles) << " compiles, " << growth(&vf::Stats::device_allocations)
             << " device allocations\n";
   return wrong == 0 && copied + growth(&vf::Stats::compiles) + growth(&vf::Stats::device_allocations) == 0;
 }

@@ -21,10 +21,13 @@ void check(VkResult result) {
 Renderer::Renderer() {
   void* loader = dlopen("libvulkan.so.1", RTLD_NOW);
   if (loader == nullptr) throw std::runtime_error("there is no Vulkan loader");
-  get_instance_proc_addr = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
+  get_instance_proc_addr =
+      reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
 
-  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_2};
-  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .apiVersion = VK_API_VERSION_1_2};
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  .pApplicationInfo = &application};
   check(VK(vkCreateInstance)(&info, nullptr, &instance));
   cleanups_.emplace_back([this] { VK(vkDestroyInstance)(instance, nullptr); });
   std::uint32_t count = 1;
@@ -43,13 +46,17 @@ Renderer::~Renderer() {
   for (const auto& cleanup : std::views::reverse(cleanups_)) cleanup();
 }
 
-void Renderer::create_device(const VkPhysicalDeviceFeatures& core, const VkPhysicalDeviceVulkan12Features& vulkan12,
+void Renderer::create_device(const VkPhysicalDeviceFeatures& core,
+                             const VkPhysicalDeviceVulkan12Features& vulkan12,
                              const std::vector<const char*>& extensions) {
   static constexpr float kPriority = 1;
   core_ = core;
   vulkan12_ = vulkan12;
   extensions_ = extensions;
-  queue_info_ = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = queue_family, .queueCount = 1, .pQueuePriorities = &kPriority};
+  queue_info_ = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                 .queueFamilyIndex = queue_family,
+                 .queueCount = 1,
+                 .pQueuePriorities = &kPriority};
   create_info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                  .pNext = &vulkan12_,
                  .queueCreateInfoCount = 1,
@@ -61,14 +68,16 @@ void Renderer::create_device(const VkPhysicalDeviceFeatures& core, const VkPhysi
   cleanups_.emplace_back([this] { VK(vkDestroyDevice)(device, nullptr); });
   VK(vkGetDeviceQueue)(device, queue_family, 0, &queue);
 
-  const VkCommandPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = queue_family};
+  const VkCommandPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                     .queueFamilyIndex = queue_family};
   check(VK(vkCreateCommandPool)(device, &info, nullptr, &pool_));
   cleanups_.emplace_back([this] { VK(vkDestroyCommandPool)(device, pool_, nullptr); });
 }
 
 HostBuffer Renderer::make_buffer(VkDeviceSize size) {
   HostBuffer buffer{.size = size};
-  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = HostBuffer::kUsage};
+  const VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = HostBuffer::kUsage};
   check(VK(vkCreateBuffer)(device, &info, nullptr, &buffer.handle));
   VkMemoryRequirements needs{};
   VK(vkGetBufferMemoryRequirements)(device, buffer.handle, &needs);
@@ -76,10 +85,14 @@ HostBuffer Renderer::make_buffer(VkDeviceSize size) {
   VK(vkGetPhysicalDeviceMemoryProperties)(physical_device, &kinds);
 
   // The specification promises that there is such a type.
-  constexpr VkMemoryPropertyFlags kWanted = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  constexpr VkMemoryPropertyFlags kWanted =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   std::uint32_t type = 0;
-  while (((needs.memoryTypeBits >> type) & 1U) == 0 || (kinds.memoryTypes[type].propertyFlags & kWanted) != kWanted) ++type;
-  const VkMemoryAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = type};
+  while (((needs.memoryTypeBits >> type) & 1U) == 0 ||
+         (kinds.memoryTypes[type].propertyFlags & kWanted) != kWanted)
+    ++type;
+  const VkMemoryAllocateInfo allocation{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = type};
   VkDeviceMemory memory = VK_NULL_HANDLE;
   check(VK(vkAllocateMemory)(device, &allocation, nullptr, &memory));
   cleanups_.emplace_back([this, handle = buffer.handle, memory] {
@@ -92,7 +105,8 @@ HostBuffer Renderer::make_buffer(VkDeviceSize size) {
 }
 
 VkSemaphore Renderer::make_timeline() {
-  const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+  const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
   const VkSemaphoreCreateInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
   VkSemaphore semaphore = VK_NULL_HANDLE;
   check(VK(vkCreateSemaphore)(device, &info, nullptr, &semaphore));
@@ -101,20 +115,27 @@ VkSemaphore Renderer::make_timeline() {
 }
 
 void Renderer::fill(Moment after, const HostBuffer& target, std::uint32_t word, Moment done) {
-  submit(after, [&](VkCommandBuffer commands) { VK(vkCmdFillBuffer)(commands, target.handle, 0, target.size, word); }, done);
+  submit(
+      after,
+      [&](VkCommandBuffer commands) { VK(vkCmdFillBuffer)(commands, target.handle, 0, target.size, word); },
+      done);
 }
 
 void Renderer::copy(Moment after, VkBuffer from, VkBuffer to, const VkBufferCopy& region, Moment done) {
   const auto record = [&](VkCommandBuffer commands) {
-    const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+    const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                  .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                  .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
     VK(vkCmdCopyBuffer)(commands, from, to, 1, &region);
-    VK(vkCmdPipelineBarrier)(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, nullptr, 0, nullptr);
+    VK(vkCmdPipelineBarrier)(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                             &to_host, 0, nullptr, 0, nullptr);
   };
   submit(after, record, done);
 }
 
 void Renderer::submit(Moment after, const std::function<void(VkCommandBuffer)>& record, Moment done) {
-  const VkCommandBufferAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_, .commandBufferCount = 1};
+  const VkCommandBufferAllocateInfo allocation{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_, .commandBufferCount = 1};
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   VkCommandBuffer commands = VK_NULL_HANDLE;
   check(VK(vkAllocateCommandBuffers)(device, &allocation, &commands));
@@ -124,22 +145,34 @@ void Renderer::submit(Moment after, const std::function<void(VkCommandBuffer)>& 
 
   const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-                                             .waitSemaphoreValueCount = 1, .pWaitSemaphoreValues = &after.value,
-                                             .signalSemaphoreValueCount = 1, .pSignalSemaphoreValues = &done.value};
-  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .pNext = &values, .waitSemaphoreCount = 1, .pWaitSemaphores = &after.semaphore,
-                          .pWaitDstStageMask = &stage, .commandBufferCount = 1, .pCommandBuffers = &commands,
-                          .signalSemaphoreCount = 1, .pSignalSemaphores = &done.semaphore};
+                                             .waitSemaphoreValueCount = 1,
+                                             .pWaitSemaphoreValues = &after.value,
+                                             .signalSemaphoreValueCount = 1,
+                                             .pSignalSemaphoreValues = &done.value};
+  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .pNext = &values,
+                          .waitSemaphoreCount = 1,
+                          .pWaitSemaphores = &after.semaphore,
+                          .pWaitDstStageMask = &stage,
+                          .commandBufferCount = 1,
+                          .pCommandBuffers = &commands,
+                          .signalSemaphoreCount = 1,
+                          .pSignalSemaphores = &done.semaphore};
   const std::scoped_lock lock(queue_mutex);
   check(VK(vkQueueSubmit)(queue, 1, &info, VK_NULL_HANDLE));
 }
 
 void Renderer::wait(Moment moment) const {
-  const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, .semaphoreCount = 1, .pSemaphores = &moment.semaphore, .pValues = &moment.value};
+  const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                 .semaphoreCount = 1,
+                                 .pSemaphores = &moment.semaphore,
+                                 .pValues = &moment.value};
   check(VK(vkWaitSemaphores)(device, &info, UINT64_MAX));
 }
 
 void Renderer::signal(Moment moment) const {
-  const VkSemaphoreSignalInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = moment.semaphore, .value = moment.value};
+  const VkSemaphoreSignalInfo info{
+      .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = moment.semaphore, .value = moment.value};
   check(VK(vkSignalSemaphore)(device, &info));
 }
 

@@ -17,15 +17,26 @@ def initial_parameters(device: vf.Device) -> Any:
 
     def layer() -> dict[str, vf.Tensor]:
         gains = {name: vf.ones(WIDTH, device=device) for name in ("attention gain", "mixing gain")}
-        return gains | {"qkv": weight(WIDTH, 3 * WIDTH), "out": weight(WIDTH, WIDTH), "up": weight(WIDTH, 4 * WIDTH), "down": weight(4 * WIDTH, WIDTH)}
+        return gains | {
+            "qkv": weight(WIDTH, 3 * WIDTH),
+            "out": weight(WIDTH, WIDTH),
+            "up": weight(WIDTH, 4 * WIDTH),
+            "down": weight(4 * WIDTH, WIDTH),
+        }
 
-    return {"bytes": weight(256, WIDTH), "places": weight(CONTEXT, WIDTH), "layers": [layer() for _ in range(LAYERS)]}
+    return {
+        "bytes": weight(256, WIDTH),
+        "places": weight(CONTEXT, WIDTH),
+        "layers": [layer() for _ in range(LAYERS)],
+    }
 
 
 def logits(p: Any, tokens: vf.Tensor) -> vf.Tensor:
     x = p["bytes"][tokens] + p["places"][: tokens.shape[1]]
     for w in p["layers"]:
-        packed = vf.reshape(vf.nn.layer_norm(x, w["attention gain"]) @ w["qkv"], (*tokens.shape, 3, HEADS, -1))
+        packed = vf.reshape(
+            vf.nn.layer_norm(x, w["attention gain"]) @ w["qkv"], (*tokens.shape, 3, HEADS, -1)
+        )
         query, key, value = vf.permute_dims(packed, (2, 0, 3, 1, 4))
         mixed = vf.permute_dims(vf.nn.attention(query, key, value, causal=True), (0, 2, 1, 3))
         x = x + vf.reshape(mixed, x.shape) @ w["out"]
@@ -42,7 +53,9 @@ def draw_batch(text: vf.Tensor) -> vf.Tensor:
     return vf.astype(text[starts + vf.arange(CONTEXT + 1, device=text.device)], vf.int32)
 
 
-def step(p: Any, optimizer: vf.optim.AdamW, windows: vf.Tensor, average: Callable[[Any], Any] = lambda x: x) -> float:
+def step(
+    p: Any, optimizer: vf.optim.AdamW, windows: vf.Tensor, average: Callable[[Any], Any] = lambda x: x
+) -> float:
     value, gradients = average(vf.value_and_grad(loss)(p, windows))
     optimizer.step(p, gradients)
     return float(value)
@@ -60,12 +73,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", type=Path)
     parser.add_argument("--steps", type=int, default=500)
-    parser.add_argument("--checkpoint", type=Path, help="goes on from this file if it exists, and saves to it")
+    parser.add_argument(
+        "--checkpoint", type=Path, help="goes on from this file if it exists, and saves to it"
+    )
     parser.add_argument("--mpi", action="store_true")
     arguments = parser.parse_args()
     data = arguments.text.read_bytes()
     rank, ranks = 0, 1
-    average: Callable[[Any], Any] = lambda x: x  # noqa: E731
+    average: Callable[[Any], Any] = lambda x: x
     if arguments.mpi:
         from vkfuse import distributed
 

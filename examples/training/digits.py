@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 import numpy as np
+
 import vkfuse as vf
 
 BATCH = 64
@@ -13,7 +14,10 @@ Parameters = dict[str, vf.Tensor]
 
 def initial_parameters() -> Parameters:
     shapes = {"first": (16, 1, 3, 3), "second": (32, 16, 3, 3), "last": (10, 32 * 4 * 4)}
-    weights = {name: vf.random.normal(shape, scale=math.sqrt(2 / math.prod(shape[1:]))) for name, shape in shapes.items()}
+    weights = {
+        name: vf.random.normal(shape, scale=math.sqrt(2 / math.prod(shape[1:])))
+        for name, shape in shapes.items()
+    }
     return weights | {name + " bias": vf.zeros(shape[0]) for name, shape in shapes.items()}
 
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// Data parallelism over MPI. Link vkfuse::distributed, and start the program with mpirun; without that it is the
-// only rank. All ranks must make the same calls in the same order, from one thread at a time. Ranks that disagree
-// on the call, or on a shape or type, all get `ErrorCode::InvalidArgument`. See docs/training.md.
+// Data parallelism over MPI. Link vkfuse::distributed, and start the program with mpirun; without that it is
+// the only rank. All ranks must make the same calls in the same order, from one thread at a time. Ranks that
+// disagree on the call, or on a shape or type, all get `ErrorCode::InvalidArgument`. See docs/training.md.
 
 #include <cstdint>
 #include <span>
@@ -28,8 +28,8 @@ VKFUSE_API Device open_device(DeviceOptions options = {});
 enum class Reduce : std::uint8_t {
   Sum,
   Prod,
-  Min,  ///< NaN if there is one.
-  Max,  ///< NaN if there is one.
+  Min,   ///< NaN if there is one.
+  Max,   ///< NaN if there is one.
   Mean,  ///< Of floats.
 };
 
@@ -51,7 +51,8 @@ struct AverageOptions {
 
 /// The mean of each tensor over the ranks. Each bucket is sent as soon as it has been computed, from the last
 /// tensor to the first, while the device works on the rest.
-VKFUSE_API std::vector<Tensor> average_gradients(std::span<const Tensor> gradients, const AverageOptions& options = {});
+VKFUSE_API std::vector<Tensor> average_gradients(std::span<const Tensor> gradients,
+                                                 const AverageOptions& options = {});
 inline NamedTensors average_gradients(NamedTensors gradients, const AverageOptions& options = {}) {
   std::vector<Tensor> listed;
   for (const auto& [name, gradient] : gradients) listed.push_back(gradient);
@@ -63,7 +64,9 @@ inline NamedTensors average_gradients(NamedTensors gradients, const AverageOptio
 
 /// `ChunkedRunner::run`, with each rank taking a consecutive share of the samples. All ranks give the same
 /// inputs, such as one mapped file, and all get the joined results.
-VKFUSE_API std::vector<HostArray> run_chunked(const ChunkFunction& function, const std::vector<JoinRule>& joins,
-                                              const std::vector<HostArray>& inputs, const ChunkOptions& options = {});
+VKFUSE_API std::vector<HostArray> run_chunked(const ChunkFunction& function,
+                                              const std::vector<JoinRule>& joins,
+                                              const std::vector<HostArray>& inputs,
+                                              const ChunkOptions& options = {});
 
 }  // namespace vkfuse::distributed

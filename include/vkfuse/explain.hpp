@@ -11,9 +11,9 @@ namespace vkfuse {
 
 /// What `explain` adds to its summary.
 struct ExplainOptions {
-  bool glsl = false;    ///< Each kernel's GLSL source.
-  bool spirv = false;   ///< Each kernel's SPIR-V, disassembled.
-  bool stages = false;  ///< The product of each planning stage, with its fingerprint.
+  bool glsl = false;      ///< Each kernel's GLSL source.
+  bool spirv = false;     ///< Each kernel's SPIR-V, disassembled.
+  bool stages = false;    ///< The product of each planning stage, with its fingerprint.
   bool graphviz = false;  ///< In place of all that: the kernels and what passes between them, in DOT.
 };
 

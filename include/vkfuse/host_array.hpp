@@ -85,7 +85,7 @@ class VKFUSE_API HostArray {
   std::span<const std::byte> bytes_;
   std::shared_ptr<const void> owner_;
   std::shared_ptr<const detail::FileArray> file_;  ///< If set, in place of the two above.
-  std::int64_t first_ = 0;                       ///< Where it starts on the file's first axis.
+  std::int64_t first_ = 0;                         ///< Where it starts on the file's first axis.
 };
 
 }  // namespace vkfuse

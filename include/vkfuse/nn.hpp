@@ -83,9 +83,11 @@ struct ConvTransposeOptions {
 };
 
 /// The transpose of `conv2d`. `weight` is `[channels, out_channels / groups, kernel_height, kernel_width]`.
-VKFUSE_API Tensor conv_transpose2d(const Tensor& x, const Tensor& weight, const ConvTransposeOptions& options = {});
+VKFUSE_API Tensor conv_transpose2d(const Tensor& x, const Tensor& weight,
+                                   const ConvTransposeOptions& options = {});
 /// The transpose of `conv1d`. `weight` is `[channels, out_channels / groups, kernel_length]`.
-VKFUSE_API Tensor conv_transpose1d(const Tensor& x, const Tensor& weight, const ConvTransposeOptions& options = {});
+VKFUSE_API Tensor conv_transpose1d(const Tensor& x, const Tensor& weight,
+                                   const ConvTransposeOptions& options = {});
 
 /// The keyword arguments of `max_pool2d`.
 struct MaxPoolOptions {
@@ -124,8 +126,8 @@ VKFUSE_API Tensor resize(const Tensor& x, Pair size, const ResizeOptions& option
 
 /// The keyword arguments of `attention`.
 struct AttentionOptions {
-  /// Broadcasts to `[..., heads, queries, keys]`. A bool mask keeps the keys where it is true; a float mask is
-  /// added to the scaled scores.
+  /// Broadcasts to `[..., heads, queries, keys]`. A bool mask keeps the keys where it is true; a float mask
+  /// is added to the scaled scores.
   std::optional<Tensor> mask = std::nullopt;
   /// Query `i` sees the keys up to `i + keys - queries`: the queries are the last positions, as with a cache.
   bool causal = false;
@@ -134,8 +136,8 @@ struct AttentionOptions {
 
 /// `softmax(query @ key.mT * scale + mask) @ value` in one kernel, which never stores the scores. `query` is
 /// `[..., heads, queries, depth]`, `key` is `[..., key_heads, keys, depth]` and `value` is
-/// `[..., key_heads, keys, value_depth]`. Each key head serves `heads / key_heads` neighbouring query heads. A
-/// hidden key has no effect, even if it or its value is NaN, and a query that sees no key gives zeros.
+/// `[..., key_heads, keys, value_depth]`. Each key head serves `heads / key_heads` neighbouring query heads.
+/// A hidden key has no effect, even if it or its value is NaN, and a query that sees no key gives zeros.
 VKFUSE_API Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value,
                             const AttentionOptions& options = {});
 

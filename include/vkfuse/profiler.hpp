@@ -39,7 +39,8 @@ struct VKFUSE_API Profile {
   [[nodiscard]] std::string trace() const;
 };
 
-/// Times all that a device does, for every thread, until it is stopped or destroyed. A device has one at most.
+/// Times all that a device does, for every thread, until it is stopped or destroyed. A device has one at
+/// most.
 class VKFUSE_API Profiler {
  public:
   /// Work that was pending is run first, untimed.

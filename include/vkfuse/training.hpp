@@ -17,8 +17,8 @@ using NamedTensors = std::map<std::string, Tensor>;
 
 namespace nn {
 
-/// The mean of `-log_softmax(logits)` at `labels`. The classes lie along the last axis, and `labels` are integers
-/// in the shape of the others.
+/// The mean of `-log_softmax(logits)` at `labels`. The classes lie along the last axis, and `labels` are
+/// integers in the shape of the others.
 VKFUSE_API Tensor cross_entropy(const Tensor& logits, const Tensor& labels);
 
 /// The keyword arguments of `dropout`.
@@ -46,8 +46,8 @@ struct VKFUSE_API Sgd {
   double weight_decay = 0;  ///< Times the parameter, it is added to the gradient.
   State state{};
 
-  /// Rebinds each parameter, which then changes in place if no other handle holds it. `gradients` must have the
-  /// same names, shapes and types; if not, nothing changes.
+  /// Rebinds each parameter, which then changes in place if no other handle holds it. `gradients` must have
+  /// the same names, shapes and types; if not, nothing changes.
   void step(NamedTensors& parameters, const NamedTensors& gradients);
 };
 
@@ -75,6 +75,7 @@ struct Checkpoint {
 
 /// Writes a safetensors file, in one step: after a failure it is as it was.
 VKFUSE_API void save_checkpoint(const std::filesystem::path& file, const Checkpoint& checkpoint);
-VKFUSE_API Checkpoint load_checkpoint(const std::filesystem::path& file, const Device& device = default_device());
+VKFUSE_API Checkpoint load_checkpoint(const std::filesystem::path& file,
+                                      const Device& device = default_device());
 
 }  // namespace vkfuse

@@ -168,8 +168,8 @@ typedef struct vkfuse_device_options {
   const char* cache_dir;  ///< "" switches the disk cache off.
   uint64_t memory_budget;
   int32_t emulate;
-  int32_t fusion;  ///< `VKFUSE_ON` or `VKFUSE_OFF`.
-  int32_t verify;  ///< Likewise.
+  int32_t fusion;    ///< `VKFUSE_ON` or `VKFUSE_OFF`.
+  int32_t verify;    ///< Likewise.
   int32_t autotune;  ///< Likewise.
 } vkfuse_device_options;
 

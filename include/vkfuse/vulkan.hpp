@@ -20,7 +20,8 @@ namespace vkfuse::vulkan {
 /// The least `VkApplicationInfo::apiVersion` of an instance that vkfuse can use.
 inline constexpr std::uint32_t min_api_version = VK_API_VERSION_1_2;
 
-/// What vkfuse would like a device to be created with. Only `timelineSemaphore` and the extensions are needed.
+/// What vkfuse would like a device to be created with. Only `timelineSemaphore` and the extensions are
+/// needed.
 struct Features {
   VkPhysicalDeviceFeatures core{};
   VkPhysicalDeviceVulkan12Features vulkan12{};  ///< With `sType` set, ready for a `pNext` chain.

@@ -17,7 +17,9 @@ TEST_CASE("a profile has each phase, and each dispatch under its operations") {
   const Profile profile = profiler.stop();
   CHECK_FAILS(profiler.stop(), InvalidArgument, "stopped already");
 
-  const auto count = [&](Phase phase) { return std::ranges::count(profile.events, phase, &ProfileEvent::phase); };
+  const auto count = [&](Phase phase) {
+    return std::ranges::count(profile.events, phase, &ProfileEvent::phase);
+  };
   CHECK(count(Phase::Recording) == kRounds);
   CHECK(count(Phase::Planning) == 1);
   CHECK(count(Phase::Compiling) == 1);
@@ -32,13 +34,18 @@ TEST_CASE("a profile has each phase, and each dispatch under its operations") {
 
 TEST_CASE("names stay text in a trace and in a graph") {
   const std::string name = "a \"quoted\" <name> \xFF";
-  const CustomKernel kernel = CustomKernel::from_glsl("#version 450\nlayout(binding = 0) buffer Y { float y[]; }; void main() { y[0] += 1; }", {.name = name});
+  const CustomKernel kernel = CustomKernel::from_glsl(
+      "#version 450\nlayout(binding = 0) buffer Y { float y[]; }; void main() { y[0] += 1; }",
+      {.name = name});
   Profiler profiler(test_device());
   const Tensor y = exp(kernel({}, {KernelOutput::starting_as(ramp({1}, test_device()))})[0]);
   const std::string graph = explain({y}, {.graphviz = true});
-  CHECK_THAT(graph, ContainsSubstring("a \\\"quoted\\\" <name>") && ContainsSubstring("input0 -> kernel0") && ContainsSubstring("kernel0 -> kernel1"));
+  CHECK_THAT(graph, ContainsSubstring("a \\\"quoted\\\" <name>") && ContainsSubstring("input0 -> kernel0") &&
+                        ContainsSubstring("kernel0 -> kernel1"));
   const nlohmann::json events = nlohmann::json::parse(profiler.stop().trace()).at("traceEvents");
-  CHECK(std::ranges::count_if(events, [](const nlohmann::json& event) { return event.value("name", "").starts_with("Custom: a \"quoted\" <name>"); }) == 1);
+  CHECK(std::ranges::count_if(events, [](const nlohmann::json& event) {
+          return event.value("name", "").starts_with("Custom: a \"quoted\" <name>");
+        }) == 1);
 }
 
 }  // namespace

@@ -37,7 +37,8 @@ struct Session {
   vkfuse_tensor from(const Tensor& x) {
     std::vector<std::byte> bytes(x.size() * itemsize(x.dtype()));
     x.copy_to(bytes);
-    return call(vkfuse_asarray, bytes.data(), bytes.size(), static_cast<int>(x.dtype()) + 1, x.shape().begin(), x.shape().size(), device);
+    return call(vkfuse_asarray, bytes.data(), bytes.size(), static_cast<int>(x.dtype()) + 1,
+                x.shape().begin(), x.shape().size(), device);
   }
   Tensor read(vkfuse_tensor x) {
     vkfuse_tensor_description info{.size = sizeof(info)};
@@ -45,7 +46,8 @@ struct Session {
     const auto dtype = static_cast<DType>(info.dtype - 1);
     std::vector<std::byte> bytes(info.elements * itemsize(dtype));
     ok(vkfuse_tensor_copy_to(c, x, bytes.data(), bytes.size()));
-    return asarray(bytes, dtype, Shape(std::span<const std::int64_t>(info.shape, info.ndim)), reference_device());
+    return asarray(bytes, dtype, Shape(std::span<const std::int64_t>(info.shape, info.ndim)),
+                   reference_device());
   }
 
   vkfuse_context context{.size = sizeof(context)};
@@ -54,7 +56,8 @@ struct Session {
   std::vector<vkfuse_tensor> made;
 };
 
-#define SAME(expected, function, ...) CHECK_THAT(s.read(s.call(vkfuse_##function, __VA_ARGS__)), Matches(expected))
+#define SAME(expected, function, ...) \
+  CHECK_THAT(s.read(s.call(vkfuse_##function, __VA_ARGS__)), Matches(expected))
 
 TEST_CASE("the C functions give what the C++ ones do", "[host]") {
   Session s;
@@ -94,14 +97,16 @@ TEST_CASE("the C functions give what the C++ ones do", "[host]") {
   SAME(arange(1, 9, 3, {.device = device}), arange, vkfuse_int(1), vkfuse_int(9), vkfuse_int(3), 0, s.device);
   SAME(nn::layer_norm(x, {.eps = 0.1}), nn_layer_norm, cx, axes.data(), 1, none, none, 0.1);
 
-  const std::array<vkfuse_subscript, 2> key = {{{.size = sizeof(vkfuse_subscript), .kind = VKFUSE_ELLIPSIS},
-                                                {.size = sizeof(vkfuse_subscript), .kind = VKFUSE_TENSOR, .tensor = ci}}};
+  const std::array<vkfuse_subscript, 2> key = {
+      {{.size = sizeof(vkfuse_subscript), .kind = VKFUSE_ELLIPSIS},
+       {.size = sizeof(vkfuse_subscript), .kind = VKFUSE_TENSOR, .tensor = ci}}};
   SAME(take(x, i, 3), getitem, cx, key.data(), 2);
   const vkfuse_conv_options conv{.size = sizeof(conv), .stride = {2, 1}, .padding = {0, 1}, .groups = 3};
   SAME(nn::conv2d(x, w, {.stride = {2, 1}, .padding = {0, 1}, .groups = 3}), nn_conv2d, cx, cw, &conv);
   SAME(nn::conv_transpose2d(x, w), nn_conv_transpose2d, cx, cw, nullptr);
   SAME(nn::max_pool2d(x, {2, 3}), nn_max_pool2d, cx, 2, 3, nullptr);
-  SAME(nn::resize(x, {7, 2}, {nn::ResizeMode::Bilinear, true}), nn_resize, cx, 7, 2, VKFUSE_RESIZE_BILINEAR, true);
+  SAME(nn::resize(x, {7, 2}, {nn::ResizeMode::Bilinear, true}), nn_resize, cx, 7, 2, VKFUSE_RESIZE_BILINEAR,
+       true);
   const vkfuse_attention_options causal{.size = sizeof(causal), .causal = true};
   SAME(nn::attention(x, x, x, {.causal = true}), nn_attention, cx, cx, cx, &causal);
 
@@ -122,7 +127,8 @@ TEST_CASE("null, foreign, freed and wrongly sized arguments get a status", "[hos
   s.ok(vkfuse_tensor_free(freed));
   s.call(vkfuse_log, x);  // might take the freed one's place
   vkfuse_tensor out{};
-  for (const vkfuse_tensor bad : {vkfuse_none(), freed, vkfuse_tensor{s.device.id, 0}, vkfuse_tensor{0xDEADBEEF, 0}, vkfuse_float(1)}) {
+  for (const vkfuse_tensor bad :
+       {vkfuse_none(), freed, vkfuse_tensor{s.device.id, 0}, vkfuse_tensor{0xDEADBEEF, 0}, vkfuse_float(1)}) {
     CHECK(vkfuse_exp(s.c, bad, &out) == VKFUSE_INVALID_HANDLE);
     CHECK_THAT(s.context.error, ContainsSubstring("exp"));
   }
@@ -167,14 +173,20 @@ TEST_CASE("C records a sequence of custom code that writes a buffer") {
   s.ok(vkfuse_custom_kernel_from_glsl(s.c, R"(#version 450
     layout(push_constant) uniform P { float shift; };
     layout(binding = 0) buffer Y { float y[]; };
-    void main() { y[gl_GlobalInvocationID.x] += shift; })", nullptr, &parts.kernel));
+    void main() { y[gl_GlobalInvocationID.x] += shift; })",
+                                      nullptr, &parts.kernel));
   s.ok(vkfuse_buffer_allocate(s.c, s.device, 12, false, &parts.buffer));
 
-  const vkfuse_sequence_function body = [](vkfuse_context* c, void* user, const vkfuse_tensor* arguments, vkfuse_tensor* results) {
+  const vkfuse_sequence_function body = [](vkfuse_context* c, void* user, const vkfuse_tensor* arguments,
+                                           vkfuse_tensor* results) {
     const Parts& p = *static_cast<Parts*>(user);
     vkfuse_status status = vkfuse_custom_function_apply(c, p.function, arguments, 1, results);
     const vkfuse_kernel_output output{.size = sizeof(output), .starting_as = results[0]};
-    const vkfuse_launch launch{.size = sizeof(launch), .outputs = &output, .output_count = 1, .push_constants = arguments + 1, .push_constant_count = 1};
+    const vkfuse_launch launch{.size = sizeof(launch),
+                               .outputs = &output,
+                               .output_count = 1,
+                               .push_constants = arguments + 1,
+                               .push_constant_count = 1};
     vkfuse_tensor shifted{};
     if (status == VKFUSE_OK) status = vkfuse_custom_kernel_launch(c, p.kernel, &launch, &shifted);
     return status == VKFUSE_OK ? vkfuse_eval_into(c, shifted, true, p.buffer, 0, nullptr) : status;
@@ -190,8 +202,10 @@ TEST_CASE("C records a sequence of custom code that writes a buffer") {
   s.ok(vkfuse_buffer_read_async(s.c, parts.buffer, 0, values.data(), 12, &event));
   s.ok(vkfuse_event_wait(s.c, event));
   CHECK(values == Floats{10, 11, 14});
-  for (const vkfuse_status status : {vkfuse_event_free(event), vkfuse_sequence_free(sequence), vkfuse_buffer_free(parts.buffer),
-        vkfuse_custom_kernel_free(parts.kernel), vkfuse_custom_function_free(parts.function)}) s.ok(status);
+  for (const vkfuse_status status :
+       {vkfuse_event_free(event), vkfuse_sequence_free(sequence), vkfuse_buffer_free(parts.buffer),
+        vkfuse_custom_kernel_free(parts.kernel), vkfuse_custom_function_free(parts.function)})
+    s.ok(status);
 }
 
 }  // namespace

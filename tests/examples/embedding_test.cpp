@@ -16,7 +16,8 @@ using tone_map::HostBuffer;
 
 struct Application {
   explicit Application(bool optional_features = true) {
-    vulkan::Features wanted = vulkan::wanted_features(renderer.get_instance_proc_addr, renderer.instance, renderer.physical_device);
+    vulkan::Features wanted =
+        vulkan::wanted_features(renderer.get_instance_proc_addr, renderer.instance, renderer.physical_device);
     if (!optional_features) {
       wanted.core = {};
       wanted.vulkan12 = {.sType = wanted.vulkan12.sType, .timelineSemaphore = VK_TRUE};
@@ -69,16 +70,19 @@ TEST_CASE("wrapped ranges at any word are read and written in place, and nothing
   Application application;
   const Device device = vulkan::adopt(application.context);
   const auto [buffer, values] = application.counting_buffer(1024);
-  const auto [first, length] = GENERATE(std::pair{0, 256}, std::pair{64, 64}, std::pair{1, 7}, std::pair{67, 130});
+  const auto [first, length] =
+      GENERATE(std::pair{0, 256}, std::pair{64, 64}, std::pair{1, 7}, std::pair{67, 130});
   const auto range = [&, length = length](int start) {
     return vulkan::wrap(device, {buffer.handle, start * sizeof(float), length * sizeof(float)});
   };
   const Buffer from = range(first);
   const Buffer to = range(512 + first);
-  const Stats cost = testing::count([&, length = length] { eval_into(-from.view(float32, {length}), to).wait(); }, device);
+  const Stats cost =
+      testing::count([&, length = length] { eval_into(-from.view(float32, {length}), to).wait(); }, device);
   CHECK(cost.kernels == 1);
   CHECK(cost.copied_bytes + cost.uploaded_bytes + cost.downloaded_bytes + cost.allocated_bytes == 0);
-  CHECK(sum(to.view(float32, {length})).item<float>() == static_cast<float>(-length * ((2 * first) + length - 1)) / 2);
+  CHECK(sum(to.view(float32, {length})).item<float>() ==
+        static_cast<float>(-length * ((2 * first) + length - 1)) / 2);
 
   std::vector<float> expected(1024);
   std::iota(expected.begin(), expected.end(), 0.0F);
@@ -106,7 +110,8 @@ TEST_CASE("a custom kernel works on wrapped ranges that no descriptor can start 
     layout(binding = 0) buffer X { float x[]; };
     layout(binding = 1) buffer Y { float y[]; };
     void main() { y[gl_GlobalInvocationID.x] = 2 * x[gl_GlobalInvocationID.x]; })");
-  std::vector<Tensor> y = twice({vulkan::wrap(device, {buffer.handle, 4, 12}).view(float32, {3})}, {{{3}, float32}});
+  std::vector<Tensor> y =
+      twice({vulkan::wrap(device, {buffer.handle, 4, 12}).view(float32, {3})}, {{{3}, float32}});
   eval_into(std::move(y[0]), vulkan::wrap(device, {buffer.handle, 20, 12})).wait();
   CHECK(std::vector(values.begin(), values.end()) == std::vector<float>{0, 1, 2, 3, 4, 2, 4, 6});
 }
@@ -122,10 +127,12 @@ TEST_CASE("timeline semaphores order work in both directions without blocking th
   VkSemaphore copied = renderer.make_timeline();
 
   vulkan::wait(device, ready, 1);
-  const vulkan::ExportedTensor exported = vulkan::export_memory(vulkan::wrap(device, {input.handle, 0, input.size}).view(float32, {64}) + 1);
+  const vulkan::ExportedTensor exported =
+      vulkan::export_memory(vulkan::wrap(device, {input.handle, 0, input.size}).view(float32, {64}) + 1);
   vulkan::signal(device, computed, 1);
   const Event finished = synchronize_async(device);
-  renderer.copy({computed, 1}, exported.range.buffer, output.handle, {exported.range.offset, 0, exported.range.size}, {copied, 1});
+  renderer.copy({computed, 1}, exported.range.buffer, output.handle,
+                {exported.range.offset, 0, exported.range.size}, {copied, 1});
   CHECK_FALSE(finished.ready());
   CHECK_FALSE(finished.wait_for(5ms));
 
@@ -172,8 +179,10 @@ TEST_CASE("mistakes in embedding are refused by name") {
   CHECK_FAILS(vulkan::wrap(device, {buffer, 2, 8}), InvalidArgument, "multiples of 4");
   CHECK_FAILS(vulkan::wrap(device, {buffer, 0, VK_WHOLE_SIZE}), InvalidArgument, "VK_WHOLE_SIZE");
   CHECK_FAILS(vulkan::wrap(test_device(), {buffer, 0, 8}), InvalidArgument, "vulkan::adopt");
-  CHECK_FAILS(vulkan::wrap(device, vulkan::export_memory(Buffer::allocate(16, {.device = device}))), InvalidArgument, "vkfuse's own");
-  CHECK_FAILS(vulkan::signal(device, application.renderer.make_timeline(), 0), InvalidArgument, "only goes up");
+  CHECK_FAILS(vulkan::wrap(device, vulkan::export_memory(Buffer::allocate(16, {.device = device}))),
+              InvalidArgument, "vkfuse's own");
+  CHECK_FAILS(vulkan::signal(device, application.renderer.make_timeline(), 0), InvalidArgument,
+              "only goes up");
 }
 
 }  // namespace

@@ -7,12 +7,17 @@ namespace vkfuse::test {
 namespace {
 
 /// The formula, with the scores stored, on the reference device.
-Tensor by_formula(const Tensor& query, const Tensor& key, const Tensor& value, const nn::AttentionOptions& options) {
+Tensor by_formula(const Tensor& query, const Tensor& key, const Tensor& value,
+                  const nn::AttentionOptions& options) {
   const auto wide = [](const Tensor& x) { return astype(to_device(x, reference_device()), float64); };
   const std::int64_t sharing = query.shape()[1] / key.shape()[1];
-  Tensor scores = matmul(wide(query), matrix_transpose(repeat(wide(key), sharing, 1))) * options.scale.value_or(1 / std::sqrt(query.shape()[3]));
-  if (options.mask) scores = options.mask->dtype() == bool_ ? where(wide(*options.mask) > 0, scores, -kInf) : scores + wide(*options.mask);
-  if (options.causal) scores = where(tril(ones_like(scores), {.k = key.shape()[2] - query.shape()[2]}) > 0, scores, -kInf);
+  Tensor scores = matmul(wide(query), matrix_transpose(repeat(wide(key), sharing, 1))) *
+                  options.scale.value_or(1 / std::sqrt(query.shape()[3]));
+  if (options.mask)
+    scores = options.mask->dtype() == bool_ ? where(wide(*options.mask) > 0, scores, -kInf)
+                                            : scores + wide(*options.mask);
+  if (options.causal)
+    scores = where(tril(ones_like(scores), {.k = key.shape()[2] - query.shape()[2]}) > 0, scores, -kInf);
   const Tensor weights = where(scores == -kInf, 0.0, nn::softmax(scores));
   return astype(matmul(weights, repeat(wide(value), sharing, 1)), query.dtype());
 }
@@ -33,7 +38,8 @@ TEST_CASE("attention follows its formula, with masks, causal mode and grouped he
   if (seed % 3 == 2) options.mask = random_tensor({queries, keys}, float32, device);
   if (seed == 4) options.scale = 0.3;
   CAPTURE(query.shape(), key.shape(), value.shape());
-  CHECK_THAT(nn::attention(query, key, value, options), Matches(by_formula(query, key, value, options), {.absolute = 2e-5}));
+  CHECK_THAT(nn::attention(query, key, value, options),
+             Matches(by_formula(query, key, value, options), {.absolute = 2e-5}));
 }
 
 TEST_CASE("a row whose first thousands of scores are -inf is right, and hidden keys have no effect") {
@@ -43,9 +49,12 @@ TEST_CASE("a row whose first thousands of scores are -inf is right, and hidden k
   const Tensor seen = ramp({6000}, device) >= 5990;
   const nn::AttentionOptions options{.mask = GENERATE(true, false) ? seen : where(seen, 0.0, -kInf)};
   const Tensor spoilt = where(expand_dims(seen, 1), key, kNan);
-  CHECK_THAT(nn::attention(query, key, spoilt, options), Matches(by_formula(query, key, key, options), {.absolute = 1e-5}));
-  CHECK_THAT(nn::attention(query, spoilt, key, {.mask = seen}), Matches(by_formula(query, key, key, options), {.absolute = 1e-5}));
-  CHECK_THAT(nn::attention(query, key, key, {.mask = seen & false}), Matches(zeros_like(query), {.absolute = 1e-30}));
+  CHECK_THAT(nn::attention(query, key, spoilt, options),
+             Matches(by_formula(query, key, key, options), {.absolute = 1e-5}));
+  CHECK_THAT(nn::attention(query, spoilt, key, {.mask = seen}),
+             Matches(by_formula(query, key, key, options), {.absolute = 1e-5}));
+  CHECK_THAT(nn::attention(query, key, key, {.mask = seen & false}),
+             Matches(zeros_like(query), {.absolute = 1e-30}));
 }
 
 TEST_CASE("attention is one kernel, whose memory is linear in the length", "[host]") {

@@ -13,7 +13,8 @@ using Position = std::array<std::int64_t, 4>;
 
 void for_each(const Shape& shape, const std::function<void(const Position&)>& visit) {
   for (std::int64_t k = 0; k < shape[0] * shape[1] * shape[2] * shape[3]; ++k) {
-    visit({k / shape[3] / shape[2] / shape[1], k / shape[3] / shape[2] % shape[1], k / shape[3] % shape[2], k % shape[3]});
+    visit({k / shape[3] / shape[2] / shape[1], k / shape[3] / shape[2] % shape[1], k / shape[3] % shape[2],
+           k % shape[3]});
   }
 }
 
@@ -31,17 +32,28 @@ void check_equal(const Tensor& actual, const HostTensor& expected) {
   CHECK_THAT(actual, Matches(float32, expected.shape, expected.values, {.ulps = 4, .absolute = 3e-5}));
 }
 
-nn::Pair any_pair(Random& random, int low, int high) { return {random.integer(low, high), random.integer(low, high)}; }
+nn::Pair any_pair(Random& random, int low, int high) {
+  return {random.integer(low, high), random.integer(low, high)};
+}
 
 TEST_CASE("convolutions and their transposes follow their definitions") {
   Random random(GENERATE(1, 2, 3, 4, 5, 6, 7, 8));
-  const nn::ConvOptions o{.stride = any_pair(random, 1, 3), .padding = any_pair(random, 0, 2), .dilation = any_pair(random, 1, 2), .groups = random.integer(1, 3)};
-  const Shape kernel{o.groups * random.pick({1, 2, 9}), random.integer(1, 4), random.integer(1, 3), random.integer(1, 4)};
+  const nn::ConvOptions o{.stride = any_pair(random, 1, 3),
+                          .padding = any_pair(random, 0, 2),
+                          .dilation = any_pair(random, 1, 2),
+                          .groups = random.integer(1, 3)};
+  const Shape kernel{o.groups * random.pick({1, 2, 9}), random.integer(1, 4), random.integer(1, 3),
+                     random.integer(1, 4)};
   HostTensor w = random_values(kernel, float32, random);
-  HostTensor x = random_values({random.integer(1, 2), kernel[1] * o.groups, random.integer(5, 9), random.integer(7, 21)}, float32, random);
-  const std::int64_t spare_rows = x.shape[2] + (2 * o.padding.height) - (o.dilation.height * (kernel[2] - 1)) - 1;
-  const std::int64_t spare_columns = x.shape[3] + (2 * o.padding.width) - (o.dilation.width * (kernel[3] - 1)) - 1;
-  HostTensor y = filled({x.shape[0], kernel[0], (spare_rows / o.stride.height) + 1, (spare_columns / o.stride.width) + 1});
+  HostTensor x =
+      random_values({random.integer(1, 2), kernel[1] * o.groups, random.integer(5, 9), random.integer(7, 21)},
+                    float32, random);
+  const std::int64_t spare_rows =
+      x.shape[2] + (2 * o.padding.height) - (o.dilation.height * (kernel[2] - 1)) - 1;
+  const std::int64_t spare_columns =
+      x.shape[3] + (2 * o.padding.width) - (o.dilation.width * (kernel[3] - 1)) - 1;
+  HostTensor y = filled(
+      {x.shape[0], kernel[0], (spare_rows / o.stride.height) + 1, (spare_columns / o.stride.width) + 1});
   HostTensor dy = random_values(y.shape, float32, random);
   HostTensor dx = filled(x.shape);
   for_each(y.shape, [&](const Position& p) {
@@ -58,7 +70,9 @@ TEST_CASE("convolutions and their transposes follow their definitions") {
   for (const Device& device : {test_device(), reference_device()}) {
     check_equal(nn::conv2d(upload(x, device), upload(w, device), o), y);
     const nn::Pair rest{spare_rows % o.stride.height, spare_columns % o.stride.width};
-    check_equal(nn::conv_transpose2d(upload(dy, device), upload(w, device), {{}, o.stride, o.padding, rest, o.dilation, o.groups}), dx);
+    check_equal(nn::conv_transpose2d(upload(dy, device), upload(w, device),
+                                     {{}, o.stride, o.padding, rest, o.dilation, o.groups}),
+                dx);
   }
 }
 
@@ -67,16 +81,20 @@ TEST_CASE("signals convolve as images of one row") {
   const Tensor x = reshape(ramp({4}, device), {1, 1, 4});
   const Tensor w = asarray({1.0F, 10.0F}, {1, 1, 2}, device);
   const Tensor bias = asarray({0.5F}, device);
-  CHECK_THAT(nn::conv1d(x, w, {.bias = bias, .stride = 2, .padding = 1}), Matches(float32, {1, 1, 3}, {0.5, 21.5, 3.5}));
-  CHECK_THAT(nn::conv_transpose1d(x, w, {.bias = bias, .stride = 2, .padding = 1}), Matches(float32, {1, 1, 6}, {0.5, 1.5, 10.5, 2.5, 20.5, 3.5}));
+  CHECK_THAT(nn::conv1d(x, w, {.bias = bias, .stride = 2, .padding = 1}),
+             Matches(float32, {1, 1, 3}, {0.5, 21.5, 3.5}));
+  CHECK_THAT(nn::conv_transpose1d(x, w, {.bias = bias, .stride = 2, .padding = 1}),
+             Matches(float32, {1, 1, 6}, {0.5, 1.5, 10.5, 2.5, 20.5, 3.5}));
 }
 
-TEST_CASE("a convolution stores no unfolded copy, and takes batch norm, a residual and ReLU along", "[host]") {
+TEST_CASE("a convolution stores no unfolded copy, and takes batch norm, a residual and ReLU along",
+          "[host]") {
   const Device device = null_device({.emulate = GENERATE(Emulate::None, Emulate::Gpu)});
   const Tensor x = random_tensor({1, 16, 28, 28}, float32, device);
   const Tensor w = random_tensor({16, 16, 3, 3}, float32, device);
   const Tensor scale = random_tensor({16, 1, 1}, float32, device);
-  const Stats cost = testing::count([&] { return nn::relu((nn::conv2d(x, w, {.padding = 1}) * scale) + scale + x); }, device);
+  const Stats cost = testing::count(
+      [&] { return nn::relu((nn::conv2d(x, w, {.padding = 1}) * scale) + scale + x); }, device);
   CHECK(cost.kernels == 1);
   CHECK(cost.allocated_bytes == x.size() * sizeof(float));
 }
@@ -96,7 +114,8 @@ TEST_CASE("pooling follows its definition") {
     double total = 0;
     int count = 0;
     for_each({1, 1, window.height, window.width}, [&](const Position& k) {
-      const double* value = at(x, {p[0], p[1], (p[2] * stride.height) - padding.height + k[2], (p[3] * stride.width) - padding.width + k[3]});
+      const double* value = at(x, {p[0], p[1], (p[2] * stride.height) - padding.height + k[2],
+                                   (p[3] * stride.width) - padding.width + k[3]});
       if (value == nullptr) return;
       *at(greatest, p) = std::max(*at(greatest, p), *value);
       total += *value;
@@ -108,7 +127,9 @@ TEST_CASE("pooling follows its definition") {
   const Tensor image = upload(x, test_device());
   check_equal(nn::max_pool2d(image, window, {.stride = stride, .padding = padding}), greatest);
   check_equal(nn::avg_pool2d(image, window, {.stride = stride, .padding = padding}), padded_mean);
-  check_equal(nn::avg_pool2d(image, window, {.stride = stride, .padding = padding, .count_include_pad = false}), mean);
+  check_equal(
+      nn::avg_pool2d(image, window, {.stride = stride, .padding = padding, .count_include_pad = false}),
+      mean);
 }
 
 TEST_CASE("resizing picks and blends pixels as PyTorch does") {
@@ -116,7 +137,8 @@ TEST_CASE("resizing picks and blends pixels as PyTorch does") {
   constexpr nn::ResizeMode kBilinear = nn::ResizeMode::Bilinear;
   CHECK_THAT(nn::resize(x, {3, 3}), Matches(float32, {3, 3}, {0, 0, 4, 0, 0, 4, 8, 8, 12}));
   CHECK_THAT(nn::resize(x, {1, 4}, {.mode = kBilinear}), Matches(float32, {1, 4}, {4, 5, 7, 8}, {.ulps = 2}));
-  CHECK_THAT(nn::resize(x, {3, 1}, {.mode = kBilinear, .align_corners = true}), Matches(float32, {3, 1}, {0, 4, 8}, {.ulps = 2}));
+  CHECK_THAT(nn::resize(x, {3, 1}, {.mode = kBilinear, .align_corners = true}),
+             Matches(float32, {3, 1}, {0, 4, 8}, {.ulps = 2}));
 }
 
 TEST_CASE("mistakes with images are refused by name", "[host]") {

@@ -31,8 +31,8 @@ TEST_CASE("one line of the largest size is sorted, and equal elements keep their
     const Tensor x = whole_numbers(in, {1, 511}, float32);
     const Tensor bytes = in.tensor({2048}, int8);
     const TopKResult top = top_k(bytes, 300);
-    return std::vector{argsort(where(x == 1, kNan, x), 1, {.descending = true}), signbit(sort(x)), sort(bytes),
-                       top.values, top.indices};
+    return std::vector{argsort(where(x == 1, kNan, x), 1, {.descending = true}), signbit(sort(x)),
+                       sort(bytes), top.values, top.indices};
   });
 }
 
@@ -51,11 +51,16 @@ TEST_CASE("masks and sets of the largest size", "[ops][lowered]") {
     const std::vector<Tensor> found = nonzero(bytes < 40);
     const UniqueCountsResult counted = unique_counts(in.tensor({1024}, int16));
     const UniqueAllResult all = unique_all(in.tensor({512}, int32));
-    return std::vector{found[0], found[1], getitem(bytes, {bytes > 220.5}), counted.values, counted.counts,
-                       all.indices, all.inverse_indices,
-                       searchsorted(astype(arange(512, {.device = in.device()}), float16), in.tensor({9}) * 99),
-                       searchsorted(repeat(arange(256, {.dtype = uint8, .device = in.device()}), 8),
-                                    in.tensor({9}, int32))};
+    return std::vector{
+        found[0],
+        found[1],
+        getitem(bytes, {bytes > 220.5}),
+        counted.values,
+        counted.counts,
+        all.indices,
+        all.inverse_indices,
+        searchsorted(astype(arange(512, {.device = in.device()}), float16), in.tensor({9}) * 99),
+        searchsorted(repeat(arange(256, {.dtype = uint8, .device = in.device()}), 8), in.tensor({9}, int32))};
   });
 }
 
@@ -74,8 +79,9 @@ TEST_CASE("narrow totals and differences of the largest size", "[ops][lowered]")
 
 TEST_CASE("narrow products of the largest size", "[ops][lowered]") {
   check_same([](Inputs& in) {
-    return std::vector{matmul(in.tensor({45, 7}, int8), in.tensor({7, 45}, int8)),
-                       matmul(whole_numbers(in, {9, 1, 5, 3}, float16), whole_numbers(in, {4, 3, 5}, float16))};
+    return std::vector{
+        matmul(in.tensor({45, 7}, int8), in.tensor({7, 45}, int8)),
+        matmul(whole_numbers(in, {9, 1, 5, 3}, float16), whole_numbers(in, {4, 3, 5}, float16))};
   });
 }
 

@@ -5,7 +5,14 @@ from hypothesis import HealthCheck, settings
 
 import vkfuse as vf
 
-settings.register_profile("seeded", max_examples=int(os.environ.get("VKFUSE_EXAMPLES", "30")), derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded",
+    max_examples=int(os.environ.get("VKFUSE_EXAMPLES", "30")),
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
 settings.load_profile("seeded")
 
 # These need PyTorch and downloads. ./dev models runs them.

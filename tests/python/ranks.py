@@ -3,10 +3,10 @@
 import os
 import sys
 
-import characters
 import numpy as np
 import pytest
 
+import characters
 import vkfuse as vf
 from vkfuse import distributed as mpi
 
@@ -25,16 +25,37 @@ def collectives():
         assert mpi.all_gather(x).tolist() == np.concatenate(of).tolist()
         assert mpi.broadcast({"x": x.T}, SIZE - 1)["x"].tolist() == of[-1].T.tolist()
     for how in ("min", "max"):
-        assert np.isnan(mpi.all_reduce(vf.asarray(np.where(np.arange(SIZE) == RANK, np.nan, 1), device=DEVICE), how)).all()
+        assert np.isnan(
+            mpi.all_reduce(vf.asarray(np.where(np.arange(SIZE) == RANK, np.nan, 1), device=DEVICE), how)
+        ).all()
 
-    gradients = [vf.full(shape, RANK, dtype=dtype, device=DEVICE) for shape, dtype in [(9, vf.float32), ((), vf.float32), (0, vf.float32), ((2, 3), vf.float16), (3, vf.float64)]]
+    gradients = [
+        vf.full(shape, RANK, dtype=dtype, device=DEVICE)
+        for shape, dtype in [
+            (9, vf.float32),
+            ((), vf.float32),
+            (0, vf.float32),
+            ((2, 3), vf.float16),
+            (3, vf.float64),
+        ]
+    ]
     for mean, own in zip(mpi.average_gradients(gradients, bucket_bytes=32), gradients, strict=True):
         assert vf.testing.compare(mean, vf.full_like(own, (SIZE - 1) / 2))
 
     for samples in (1, 11):
         data = np.arange(2 * samples, dtype=np.int32).reshape(samples, 2)
-        results = mpi.run_chunked(lambda x: (vf.sum(x, axis=0), x[:, 1], vf.max(x)), ["sum", "concat", vf.maximum], data, device=DEVICE, chunk_samples=2)
-        assert [np.asarray(x).tolist() for x in results] == [data.sum(0).tolist(), data[:, 1].tolist(), data.max()]
+        results = mpi.run_chunked(
+            lambda x: (vf.sum(x, axis=0), x[:, 1], vf.max(x)),
+            ["sum", "concat", vf.maximum],
+            data,
+            device=DEVICE,
+            chunk_samples=2,
+        )
+        assert [np.asarray(x).tolist() for x in results] == [
+            data.sum(0).tolist(),
+            data[:, 1].tolist(),
+            data.max(),
+        ]
 
 
 def disagreements():
@@ -56,13 +77,18 @@ def disagreements():
 def death():
     x = mpi.all_reduce(vf.ones(1, device=DEVICE))
     if RANK == 1:
-        {"killed": lambda: os.kill(os.getpid(), 9), "raises": lambda: 1 / 0, "returns": sys.exit}[sys.argv[2]]()
+        {"killed": lambda: os.kill(os.getpid(), 9), "raises": lambda: 1 / 0, "returns": sys.exit}[
+            sys.argv[2]
+        ]()
     mpi.all_reduce(x)
 
 
 def training():
     device = mpi.open_device()
-    text, parameters = vf.asarray(characters.__doc__.encode(), device=device), characters.initial_parameters(device)
+    text, parameters = (
+        vf.asarray(characters.__doc__.encode(), device=device),
+        characters.initial_parameters(device),
+    )
     optimizer = vf.optim.SGD(0.1, momentum=0.9)
     for _ in range(5):
         characters.step(parameters, optimizer, characters.draw_batch(text)[RANK::SIZE], mpi.average_gradients)

@@ -12,9 +12,13 @@ pytest.importorskip("vkfuse.distributed", exc_type=ImportError)
 
 def run(ranks, *arguments):
     """With no ranks, there is no mpirun."""
-    launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", str(ranks)] * (ranks > 0)
+    launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", str(ranks)] * (
+        ranks > 0
+    )
     command = [*launcher, sys.executable, Path(__file__).with_name("ranks.py"), *arguments]
-    return subprocess.run(command, env=dict(os.environ, PYTHONPATH=os.pathsep.join(sys.path)), timeout=600, check=False).returncode
+    return subprocess.run(
+        command, env=dict(os.environ, PYTHONPATH=os.pathsep.join(sys.path)), timeout=600, check=False
+    ).returncode
 
 
 @pytest.mark.parametrize("ranks", [0, 3])
@@ -35,4 +39,6 @@ def test_training_matches_one_process_on_the_whole_batch(tmp_path):
     for ranks in (0, 2, 4):
         assert run(ranks, "training", tmp_path / str(ranks)) == 0
         for name, x in vf.load_safetensors(tmp_path / str(ranks)).items():
-            assert vf.testing.compare(x, vf.load_safetensors(tmp_path / "0")[name], rtol=1e-5, atol=1e-6), name
+            assert vf.testing.compare(x, vf.load_safetensors(tmp_path / "0")[name], rtol=1e-5, atol=1e-6), (
+                name
+            )

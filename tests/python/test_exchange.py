@@ -7,7 +7,20 @@ import pytest
 
 import vkfuse as vf
 
-TYPES = ["bool", "int8", "int16", "int32", "uint8", "uint16", "uint32", "float16", "float32", "int64", "uint64", "float64"]
+TYPES = [
+    "bool",
+    "int8",
+    "int16",
+    "int32",
+    "uint8",
+    "uint16",
+    "uint32",
+    "float16",
+    "float32",
+    "int64",
+    "uint64",
+    "float64",
+]
 
 
 @pytest.mark.parametrize("dtype", TYPES)
@@ -16,9 +29,26 @@ def test_arrays_go_both_ways(dtype, reference):
     frozen = dense.copy()
     frozen.flags.writeable = False
     device = vf.Device() if vf.Device().supports(getattr(vf, dtype)) else reference
-    for x in (dense, dense.T, dense[::-1, 1, ::2], np.broadcast_to(dense[0, 0], (2, 4)), frozen, dense[:0], dense[1, 1, 1, ...]):
-        for tensor in (vf.asarray(x, device=device), vf.from_dlpack(x, device=device), vf.asarray(x.astype(x.dtype.newbyteorder()), device=device)):
-            for back in (np.asarray(tensor), np.from_dlpack(tensor), np.array(memoryview(tensor)), tensor.__array__()):
+    for x in (
+        dense,
+        dense.T,
+        dense[::-1, 1, ::2],
+        np.broadcast_to(dense[0, 0], (2, 4)),
+        frozen,
+        dense[:0],
+        dense[1, 1, 1, ...],
+    ):
+        for tensor in (
+            vf.asarray(x, device=device),
+            vf.from_dlpack(x, device=device),
+            vf.asarray(x.astype(x.dtype.newbyteorder()), device=device),
+        ):
+            for back in (
+                np.asarray(tensor),
+                np.from_dlpack(tensor),
+                np.array(memoryview(tensor)),
+                tensor.__array__(),
+            ):
                 np.testing.assert_array_equal(back, x, strict=True)
 
 
@@ -36,9 +66,19 @@ def test_a_tensor_shares_nothing_with_the_host():
 
 
 def test_python_values():
-    for value, dtype in ((True, vf.bool), ([1, True], vf.int32), ([[1], [0.5]], vf.float32), ([], vf.float32), (range(2), vf.int32)):
+    for value, dtype in (
+        (True, vf.bool),
+        ([1, True], vf.int32),
+        ([[1], [0.5]], vf.float32),
+        ([], vf.float32),
+        (range(2), vf.int32),
+    ):
         assert vf.asarray(value).dtype == dtype
-    assert vf.asarray([vf.asarray([1, 2]), np.array([3, 4]), (np.int8(5), 6)]).tolist() == [[1, 2], [3, 4], [5, 6]]
+    assert vf.asarray([vf.asarray([1, 2]), np.array([3, 4]), (np.int8(5), 6)]).tolist() == [
+        [1, 2],
+        [3, 4],
+        [5, 6],
+    ]
     assert vf.asarray(array.array("h", [1, -2])).tolist() == [1, -2]
     x = vf.asarray([1.5], dtype=vf.bfloat16)
     assert (np.float32(2) * x + np.int64(1)).item() == 4
@@ -83,7 +123,11 @@ def test_assignment_changes_the_object_and_no_other():
         (lambda x: vf.load("/no/such/file.npy"), FileNotFoundError, "file.npy"),
         (lambda x: vf.Device("no such device"), vf.NoDeviceError, "no such device"),
         (lambda x: vf.nn.gelu(x, form="fast"), ValueError, "'exact', 'tanh'"),
-        (lambda x: vf.eval(vf.arange(1 << 20, device=vf.Device(memory_budget=1 << 20))), MemoryError, "budget"),
+        (
+            lambda x: vf.eval(vf.arange(1 << 20, device=vf.Device(memory_budget=1 << 20))),
+            MemoryError,
+            "budget",
+        ),
     ],
 )
 def test_errors(code, error, text):

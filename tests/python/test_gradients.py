@@ -26,42 +26,101 @@ M, IMAGE = (3, 4), (2, 4, 6, 5)
 CASES = {
     **{name: (lambda x, name=name: getattr(vf, name)(x - 0.5), M) for name in SIGNED.split()},
     **{name: (lambda x, name=name: getattr(vf, name)(x + 1), M) for name in POSITIVE.split()},
-    **{name: (lambda x, y, name=name: getattr(vf, name)(x - 0.4, y - 0.6), (3, 1), (2, 1, 4)) for name in BINARY.split()},
+    **{
+        name: (lambda x, y, name=name: getattr(vf, name)(x - 0.4, y - 0.6), (3, 1), (2, 1, 4))
+        for name in BINARY.split()
+    },
     "pow": (lambda x, y: x**y + 2**x + (x - 0.5) ** 3, M, (4,)),
     "where": (lambda x, y: vf.where(x > 0.5, x, y) + vf.where(y > 0.5, 1, y), M, (4,)),
     "clip": (lambda x, y: vf.clip(x, 0.3, y + 0.3), M, (4,)),
     "astype": (lambda x: x * vf.astype(vf.astype(x * 5, vf.int32), x.dtype), M),
     "views": (lambda x: vf.tile(vf.moveaxis(vf.reshape(vf.flip(x), (2, 3, 2)), 0, 2)[None], (2, 1, 1, 2)), M),
     "slices": (lambda x: x[1:, ::-2, 5:0:-3][:, 1], (3, 5, 7)),
-    "joins": (lambda x, y: vf.stack([vf.pad(vf.concat([x, y], axis=1), [(0, 0), (1, 1)]), vf.roll(vf.repeat(x, 2, axis=1), 2)]), M, (3, 2)),
+    "joins": (
+        lambda x, y: vf.stack(
+            [vf.pad(vf.concat([x, y], axis=1), [(0, 0), (1, 1)]), vf.roll(vf.repeat(x, 2, axis=1), 2)]
+        ),
+        M,
+        (3, 2),
+    ),
     "triangles": (lambda x: vf.tril(x) + vf.triu(x, k=2) * vf.diff(x, prepend=x[:, -1:]), M),
     "take": (lambda x: vf.take(x, ints(x, [[3, 0, 3], [-1, 1, 1]]), axis=1), M),
-    "take_along_axis": (lambda x: vf.take_along_axis(x, ints(x, [[1], [3], [1]])) * vf.take_along_axis(x[:1], ints(x, [[0, 0], [2, 0], [1, 3]])), M),
+    "take_along_axis": (
+        lambda x: (
+            vf.take_along_axis(x, ints(x, [[1], [3], [1]]))
+            * vf.take_along_axis(x[:1], ints(x, [[0, 0], [2, 0], [1, 3]]))
+        ),
+        M,
+    ),
     "masks": (lambda x: x[x > 0.5], M),
-    "assignment": (lambda x, y: assigned(assigned(x, np.s_[1:, ::-2], y), (ints(x, [0, 0, 2]), 2), y[0] * x[:, 0]), M, (2,)),
+    "assignment": (
+        lambda x, y: assigned(assigned(x, np.s_[1:, ::-2], y), (ints(x, [0, 0, 2]), 2), y[0] * x[:, 0]),
+        M,
+        (2,),
+    ),
     "scatter": (lambda x, y: vf.scatter(x, ints(x, [2, 0, 2]), y, axis=1), M, (3, 3)),
-    "scatter_add": (lambda x, y: vf.scatter_add(x, ints(x, [k * k % 3 for k in range(300)]), y, axis=0), (3, 2), (300, 2)),
+    "scatter_add": (
+        lambda x, y: vf.scatter_add(x, ints(x, [k * k % 3 for k in range(300)]), y, axis=0),
+        (3, 2),
+        (300, 2),
+    ),
     "sort": (lambda x: vf.sort(x, axis=0)[:, :2] * vf.top_k(x, 2).values, M),
     "unique": (vf.unique_values, M),
-    **{name: (lambda x, name=name: getattr(vf, name)(x, axis=(0, 2)) * getattr(vf, name)(x, keepdims=True), (2, 3, 2)) for name in ("sum", "prod", "max", "min", "mean", "var", "std")},
-    "prod at zeros": (lambda x: vf.prod(x - vf.asarray(arrays([M], 0)[0] * np.tri(*M), device=x.device), axis=1), M),
+    **{
+        name: (
+            lambda x, name=name: getattr(vf, name)(x, axis=(0, 2)) * getattr(vf, name)(x, keepdims=True),
+            (2, 3, 2),
+        )
+        for name in ("sum", "prod", "max", "min", "mean", "var", "std")
+    },
+    "prod at zeros": (
+        lambda x: vf.prod(x - vf.asarray(arrays([M], 0)[0] * np.tri(*M), device=x.device), axis=1),
+        M,
+    ),
     "cumulative_sum": (lambda x: vf.cumulative_sum(x, axis=1, include_initial=True), (2, 300, 2)),
     "cumulative_prod": (lambda x: vf.cumulative_prod(1 + (x - 0.5) / 4, axis=0), (140, 2)),
     "matmul": (lambda x, y, v: (x @ y) @ v + v @ (x[:1] @ y[0]).mT, (2, 3, 4), (2, 4, 5), (5,)),
     "tensordot": (lambda x, y: vf.tensordot(x, y, axes=([0], [1])) * vf.vecdot(y, y), M, (2, 3)),
     "softmax": (lambda x: nn.softmax(x * 3) + nn.log_softmax(x, axis=0), M),
     "norms": (lambda x, w, b: nn.layer_norm(x, w, b) + nn.rms_norm(x, w), M, (4,), (4,)),
-    "activations": (lambda x: nn.gelu(x - 0.5) + nn.gelu(x, form="tanh") + nn.silu(-x) + nn.relu(x - 0.5) ** 2, M),
+    "activations": (
+        lambda x: nn.gelu(x - 0.5) + nn.gelu(x, form="tanh") + nn.silu(-x) + nn.relu(x - 0.5) ** 2,
+        M,
+    ),
     "cross_entropy": (lambda x: nn.cross_entropy(x * 4, ints(x, [1, 3, 0])), M),
     "dropout": (lambda x: nn.dropout(x, 0.4, generator=vf.random.Generator(1)), M),
-    "conv2d": (lambda x, w, b: nn.conv2d(x, w, b, stride=(2, 1), padding=(1, 2), dilation=(1, 2), groups=2), IMAGE, (6, 2, 3, 2), (6,)),
+    "conv2d": (
+        lambda x, w, b: nn.conv2d(x, w, b, stride=(2, 1), padding=(1, 2), dilation=(1, 2), groups=2),
+        IMAGE,
+        (6, 2, 3, 2),
+        (6,),
+    ),
     "conv1d": (lambda x, w: nn.conv1d(x, w, stride=3), (2, 3, 10), (2, 3, 2)),
-    "conv_transpose2d": (lambda x, w: nn.conv_transpose2d(x, w, stride=(2, 3), padding=1, output_padding=1, dilation=(2, 1), groups=2), IMAGE, (4, 3, 2, 3)),
+    "conv_transpose2d": (
+        lambda x, w: nn.conv_transpose2d(
+            x, w, stride=(2, 3), padding=1, output_padding=1, dilation=(2, 1), groups=2
+        ),
+        IMAGE,
+        (4, 3, 2, 3),
+    ),
     "max_pool2d": (lambda x: nn.max_pool2d(x, (3, 2), stride=2, padding=1, dilation=(1, 2)), IMAGE),
-    "avg_pool2d": (lambda x: nn.avg_pool2d(x, (5, 2), stride=1, padding=(0, 1), count_include_pad=False), IMAGE),
+    "avg_pool2d": (
+        lambda x: nn.avg_pool2d(x, (5, 2), stride=1, padding=(0, 1), count_include_pad=False),
+        IMAGE,
+    ),
     "resize": (lambda x: nn.resize(x, (4, 9)) * nn.resize(x, (4, 9), mode="bilinear"), IMAGE),
-    "attention": (lambda q, k, v, m: nn.attention(q, k, v, mask=m, causal=True), (2, 4, 3, 2), (2, 2, 5, 2), (2, 2, 5, 3), (3, 5)),
-    "attention with a mask": (lambda q, k: nn.attention(q, k, k, mask=ints(q, [[True, False, True], [False] * 3]), scale=2), (2, 2, 4), (3, 4)),
+    "attention": (
+        lambda q, k, v, m: nn.attention(q, k, v, mask=m, causal=True),
+        (2, 4, 3, 2),
+        (2, 2, 5, 2),
+        (2, 2, 5, 3),
+        (3, 5),
+    ),
+    "attention with a mask": (
+        lambda q, k: nn.attention(q, k, k, mask=ints(q, [[True, False, True], [False] * 3]), scale=2),
+        (2, 2, 4),
+        (3, 4),
+    ),
 }
 
 
@@ -80,7 +139,9 @@ def scalar(function):
 
 def along(function, direction):
     """The derivative in one direction, by the rules."""
-    return lambda inputs: sum(vf.sum(g * d) for g, d in zip(vf.grad(function)(inputs), direction, strict=True))
+    return lambda inputs: sum(
+        vf.sum(g * d) for g, d in zip(vf.grad(function)(inputs), direction, strict=True)
+    )
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -90,12 +151,19 @@ def test_rule(name, reference):
     f = scalar(function)
     for order in (1, 2):
         direction = [vf.asarray(x - 0.5, device=reference) for x in arrays(shapes, order)]
-        ahead, behind = (float(f([x + step * d for x, d in zip(inputs, direction, strict=True)])) for step in (1e-6, -1e-6))
+        ahead, behind = (
+            float(f([x + step * d for x, d in zip(inputs, direction, strict=True)])) for step in (1e-6, -1e-6)
+        )
         f = along(f, direction)
-        assert float(f(inputs)) == pytest.approx((ahead - behind) / 2e-6, rel=1e-6, abs=1e-8), f"order {order}"
+        assert float(f(inputs)) == pytest.approx((ahead - behind) / 2e-6, rel=1e-6, abs=1e-8), (
+            f"order {order}"
+        )
 
 
-@pytest.mark.parametrize("name", ["slices", "take", "scatter_add", "norms", "conv2d", "conv_transpose2d", "max_pool2d", "attention"])
+@pytest.mark.parametrize(
+    "name",
+    ["slices", "take", "scatter_add", "norms", "conv2d", "conv_transpose2d", "max_pool2d", "attention"],
+)
 def test_backward_passes_on_the_device(name):
     function, *shapes = CASES[name]
     inputs = [vf.asarray(x, dtype=vf.float32) for x in arrays(shapes, 0)]
@@ -104,7 +172,11 @@ def test_backward_passes_on_the_device(name):
 
 def test_corners():
     x = vf.asarray([0.0, 0.0, 2.0])
-    assert vf.grad(lambda x: vf.sum(nn.relu(x) + vf.abs(x) + x**2 + x**0 + vf.hypot(x, 0)))(x).tolist() == [0, 0, 7]
+    assert vf.grad(lambda x: vf.sum(nn.relu(x) + vf.abs(x) + x**2 + x**0 + vf.hypot(x, 0)))(x).tolist() == [
+        0,
+        0,
+        7,
+    ]
     assert vf.grad(vf.min)(x).tolist() == [0.5, 0.5, 0]
     assert vf.grad(lambda x: vf.sum(x[:0]) + vf.sum(vf.astype(x, vf.float16)))(x).tolist() == [1, 1, 1]
 
@@ -112,8 +184,17 @@ def test_corners():
 def test_the_interface():
     assert float(vf.grad(vf.grad(vf.sin))(0.5)) == pytest.approx(-np.sin(0.5))
     tree = {"w": [vf.ones(2), None], "b": (vf.asarray(3.0),)}
-    (value, aux), (of_tree, of_y) = vf.value_and_grad(lambda p, n, y: (vf.sum(p["w"][0]) * p["b"][0] * y**n, "note"), (0, 2), has_aux=True)(tree, 2, 2.0)
-    assert (float(value), aux, of_tree["w"][0].tolist(), of_tree["w"][1], float(of_tree["b"][0]), float(of_y)) == (24, "note", [12, 12], None, 8, 24)
+    (value, aux), (of_tree, of_y) = vf.value_and_grad(
+        lambda p, n, y: (vf.sum(p["w"][0]) * p["b"][0] * y**n, "note"), (0, 2), has_aux=True
+    )(tree, 2, 2.0)
+    assert (
+        float(value),
+        aux,
+        of_tree["w"][0].tolist(),
+        of_tree["w"][1],
+        float(of_tree["b"][0]),
+        float(of_y),
+    ) == (24, "note", [12, 12], None, 8, 24)
 
     results, pullback = vf.vjp(lambda x: {"square": x * x, "frozen": vf.stop_gradient(x)}, vf.asarray([3.0]))
     for scale in (1.0, 2.0):
@@ -122,7 +203,10 @@ def test_the_interface():
 
     # The inner derivative must not take the outer variable for its own.
     assert float(vf.grad(lambda x: x * vf.grad(lambda y: x + y)(x))(5.0)) == 1
-    assert vf.Sequence(vf.grad(lambda x: vf.sum(x * x)), vf.ones(2))(vf.asarray([1.0, 4.0])).tolist() == [2, 8]
+    assert vf.Sequence(vf.grad(lambda x: vf.sum(x * x)), vf.ones(2))(vf.asarray([1.0, 4.0])).tolist() == [
+        2,
+        8,
+    ]
 
 
 def test_own_rules():
@@ -130,7 +214,11 @@ def test_own_rules():
     with pytest.raises(vf.UnsupportedError, match="cube has no gradient rule"):
         vf.grad(cube)(2.0)
     ruled = vf.custom_vjp(cube, lambda inputs, result, g: (3 * g * inputs[0] ** 2,))
-    assert [float(f(vf.asarray(2.0))) for f in (ruled, vf.grad(ruled), vf.grad(vf.grad(ruled)))] == [8, 12, 12]
+    assert [float(f(vf.asarray(2.0))) for f in (ruled, vf.grad(ruled), vf.grad(vf.grad(ruled)))] == [
+        8,
+        12,
+        12,
+    ]
     with pytest.raises(ValueError, match="cotangent of float32"):
         vf.grad(vf.custom_vjp(cube, lambda inputs, result, g: (vf.ones(3),)))(2.0)
 
@@ -139,7 +227,11 @@ def test_own_rules():
     ("function", "error", "text"),
     [
         (lambda x: vf.nextafter(x, 1), vf.UnsupportedError, "nextafter has no gradient rule"),
-        (lambda x: x.to_device(vf.Device("reference")), vf.UnsupportedError, "to_device has no gradient rule"),
+        (
+            lambda x: x.to_device(vf.Device("reference")),
+            vf.UnsupportedError,
+            "to_device has no gradient rule",
+        ),
         (lambda x: vf.Sequence(vf.exp, x)(x), vf.UnsupportedError, "replay has no gradient rule"),
         (lambda x: vf.custom_vjp(lambda y: x * y, lambda *_: (None,))(x), vf.UnsupportedError, "captures"),
         (lambda x: x[None], ValueError, "no axes"),

@@ -2,14 +2,27 @@ import json
 import xml.etree.ElementTree as ET
 
 import compare
-import standings
 
+import standings
 import vkfuse as vf
 
 
 def report(rounds, **counts):
-    workload = {"rounds_ms": {"vkfuse": rounds, "Burn, primitive": [8, 8], "Burn, built-in": [4, 4], "PyTorch, primitive": [1, 1]}, "failures": {}}
-    return {"device": "<a> & b", "scale": 1, "workloads": {"add": workload | counts}, "python_call_us": {"vkfuse": 1, "torch": 2}}
+    workload = {
+        "rounds_ms": {
+            "vkfuse": rounds,
+            "Burn, primitive": [8, 8],
+            "Burn, built-in": [4, 4],
+            "PyTorch, primitive": [1, 1],
+        },
+        "failures": {},
+    }
+    return {
+        "device": "<a> & b",
+        "scale": 1,
+        "workloads": {"add": workload | counts},
+        "python_call_us": {"vkfuse": 1, "torch": 2},
+    }
 
 
 def test_only_changes_beyond_the_noise_are_flagged():

@@ -53,7 +53,12 @@ def test_custom_code():
 
 def test_chunked_runner(capsys):
     data = np.arange(3000, dtype=np.float32).reshape(1000, 3)
-    runner = vf.ChunkedRunner(lambda x: (vf.sum(x, axis=0), x[:, 0], vf.max(x)), ["sum", "concat", vf.maximum], chunk_samples=128, progress=True)
+    runner = vf.ChunkedRunner(
+        lambda x: (vf.sum(x, axis=0), x[:, 0], vf.max(x)),
+        ["sum", "concat", vf.maximum],
+        chunk_samples=128,
+        progress=True,
+    )
     for ours, expected in zip(runner.run(data), (data.sum(0), data[:, 0], data.max()), strict=True):
         np.testing.assert_array_equal(ours, expected)
     assert "1000/1000 samples" in capsys.readouterr().err

@@ -26,9 +26,37 @@ NUMERIC = FLOATS + INTEGERS
 TYPES = ["bool", *NUMERIC]
 # For complex numbers, from the standard's next version, or array-api-strict's own.
 FOREIGN = {"imag", "isin", "broadcast_shapes"} | {name for name in dir(strict) if "strict" in name}
-FUNCTIONS = [name for name in strict.__all__ if inspect.isfunction(getattr(strict, name)) and name not in FOREIGN]
-ELEMENTWISE = [name for name in FUNCTIONS if getattr(strict, name).__module__.endswith("elementwise_functions") and name != "clip"]
-OPERATORS = [getattr(operator, f"__{name}__") for name in "add sub mul truediv floordiv mod pow and or xor lshift rshift eq ne lt le gt ge".split()]
+FUNCTIONS = [
+    name for name in strict.__all__ if inspect.isfunction(getattr(strict, name)) and name not in FOREIGN
+]
+ELEMENTWISE = [
+    name
+    for name in FUNCTIONS
+    if getattr(strict, name).__module__.endswith("elementwise_functions") and name != "clip"
+]
+OPERATORS = [
+    getattr(operator, f"__{name}__")
+    for name in [
+        "add",
+        "sub",
+        "mul",
+        "truediv",
+        "floordiv",
+        "mod",
+        "pow",
+        "and",
+        "or",
+        "xor",
+        "lshift",
+        "rshift",
+        "eq",
+        "ne",
+        "lt",
+        "le",
+        "gt",
+        "ge",
+    ]
+]
 IN_PLACE = [getattr(operator, f"__i{function.__name__.rstrip('_')}__") for function in OPERATORS[:12]]
 
 
@@ -63,9 +91,15 @@ def check(function, *arguments, defaults=True, **keywords):
 
     def call(xp):
         named = {name: convert(value, xp) for name, value in keywords.items()}
-        if xp is vf and isinstance(function, str) and "device" in inspect.signature(getattr(vf, function)).parameters:
+        if (
+            xp is vf
+            and isinstance(function, str)
+            and "device" in inspect.signature(getattr(vf, function)).parameters
+        ):
             named["device"] = DEVICE
-        return (getattr(xp, function) if isinstance(function, str) else function)(*convert(arguments, xp), **named)
+        return (getattr(xp, function) if isinstance(function, str) else function)(
+            *convert(arguments, xp), **named
+        )
 
     try:
         with warnings.catch_warnings():
@@ -88,7 +122,10 @@ def test_signature(name):
     for (label, kind, default), expected in zip(ours, theirs, strict=True):
         if expected[1] != inspect.Parameter.POSITIONAL_ONLY:
             assert label == expected[0]
-        assert kind in (expected[1], inspect.Parameter.POSITIONAL_OR_KEYWORD) or expected[1] == inspect.Parameter.POSITIONAL_OR_KEYWORD
+        assert (
+            kind in (expected[1], inspect.Parameter.POSITIONAL_OR_KEYWORD)
+            or expected[1] == inspect.Parameter.POSITIONAL_OR_KEYWORD
+        )
         if isinstance(expected[2], int | float | str | None):
             assert default == expected[2]
     assert getattr(vf, name).__doc__
@@ -96,9 +133,26 @@ def test_signature(name):
 
 def test_attributes():
     x = strict.asarray(0)
-    assert {name for name in dir(x) if not name.startswith("_") or name.endswith("__")} - set(dir(vf.Tensor)) <= {
-        "__annotations__", "__slots__", "__dict__", "__rmatmul__", "__weakref__", "__firstlineno__", "__static_attributes__", "__release_buffer__", "__buffer__"}
-    assert [vf.e, vf.pi, vf.inf, vf.newaxis, vf.__array_api_version__] == [strict.e, strict.pi, strict.inf, None, "2024.12"]
+    assert {name for name in dir(x) if not name.startswith("_") or name.endswith("__")} - set(
+        dir(vf.Tensor)
+    ) <= {
+        "__annotations__",
+        "__slots__",
+        "__dict__",
+        "__rmatmul__",
+        "__weakref__",
+        "__firstlineno__",
+        "__static_attributes__",
+        "__release_buffer__",
+        "__buffer__",
+    }
+    assert [vf.e, vf.pi, vf.inf, vf.newaxis, vf.__array_api_version__] == [
+        strict.e,
+        strict.pi,
+        strict.inf,
+        None,
+        "2024.12",
+    ]
     assert vf.asarray(0, device=DEVICE).__array_namespace__(api_version="2024.12") is vf
 
 
@@ -109,19 +163,35 @@ def test_promotion(a, b):
     except TypeError:
         return
     assert getattr(strict, vf.result_type(getattr(vf, a), getattr(vf, b)).name) == expected
-    assert vf.can_cast(getattr(vf, a), getattr(vf, b)) == strict.can_cast(getattr(strict, a), getattr(strict, b))
+    assert vf.can_cast(getattr(vf, a), getattr(vf, b)) == strict.can_cast(
+        getattr(strict, a), getattr(strict, b)
+    )
 
 
 @pytest.mark.parametrize("name", TYPES)
 def test_type_inspection(name):
     ours, theirs = getattr(vf, name), getattr(strict, name)
-    for kind in ["bool", "signed integer", "unsigned integer", "integral", "real floating", "complex floating", "numeric", ("bool", "integral")]:
+    for kind in [
+        "bool",
+        "signed integer",
+        "unsigned integer",
+        "integral",
+        "real floating",
+        "complex floating",
+        "numeric",
+        ("bool", "integral"),
+    ]:
         assert vf.isdtype(ours, kind) == strict.isdtype(theirs, kind)
-        assert (name in vf.__array_namespace_info__().dtypes(device=DEVICE, kind=kind)) == strict.isdtype(theirs, kind)
+        assert (name in vf.__array_namespace_info__().dtypes(device=DEVICE, kind=kind)) == strict.isdtype(
+            theirs, kind
+        )
     if name != "bool":
         function = "finfo" if name in FLOATS else "iinfo"
         limits = getattr(vf, function)(ours)
-        assert all(getattr(limits, field) == getattr(getattr(strict, function)(theirs), field) for field in limits._fields[:-1])
+        assert all(
+            getattr(limits, field) == getattr(getattr(strict, function)(theirs), field)
+            for field in limits._fields[:-1]
+        )
     assert vf.result_type(ours, {"b": True, "f": 1.5}.get(name[0], 1)) == ours
 
 
@@ -131,15 +201,25 @@ def specified(name, *operands):
     if "shift" in name:
         return (last >= 0).all()
     if any(word in name for word in ("floor_divide", "floordiv", "remainder", "mod")):
-        return (last != 0).all() and all(np.asarray(x).dtype.kind != "f" or (np.abs(x) < 1e6).all() for x in operands) and (np.abs(last) > 1e-3).all()
+        return (
+            (last != 0).all()
+            and all(np.asarray(x).dtype.kind != "f" or (np.abs(x) < 1e6).all() for x in operands)
+            and (np.abs(last) > 1e-3).all()
+        )
     return "pow" not in name or last.dtype.kind == "f" or (last >= 0).all()
 
 
-@pytest.mark.parametrize("function", ELEMENTWISE + OPERATORS + IN_PLACE + [operator.neg, operator.pos, operator.abs, operator.invert], ids=str)
+@pytest.mark.parametrize(
+    "function",
+    ELEMENTWISE + OPERATORS + IN_PLACE + [operator.neg, operator.pos, operator.abs, operator.invert],
+    ids=str,
+)
 @given(data=st.data())
 def test_elementwise(function, data):
     count = len(parameters(getattr(strict, function) if isinstance(function, str) else function))
-    shapes = data.draw(hnp.mutually_broadcastable_shapes(num_shapes=count, min_side=0, max_side=3)).input_shapes
+    shapes = data.draw(
+        hnp.mutually_broadcastable_shapes(num_shapes=count, min_side=0, max_side=3)
+    ).input_shapes
     taken = False
     for family in (FLOATS, INTEGERS[:4], INTEGERS[4:], ["bool"]):
         operands = [data.draw(hnp.arrays(st.sampled_from(family), shape)) for shape in shapes]
@@ -172,7 +252,11 @@ class Draw:
         return self.draw(hnp.array_shapes(min_dims=rank, max_dims=3, min_side=side, max_side=4))
 
     def array(self, types=TYPES, shape=None, rank=0, side=0):
-        values = self.draw(hnp.arrays(np.int8, self.shape(rank, side) if shape is None else shape, elements=st.integers(-2, 2)))
+        values = self.draw(
+            hnp.arrays(
+                np.int8, self.shape(rank, side) if shape is None else shape, elements=st.integers(-2, 2)
+            )
+        )
         dtype = self.dtype(types)
         return np.array(np.abs(values) if dtype.kind == "u" else values, dtype)
 
@@ -186,7 +270,9 @@ class Draw:
         return self.pick(None, self.axis(x), self.draw(hnp.valid_tuple_axes(x.ndim)))
 
     def indices(self, length, shape):
-        return self.draw(hnp.arrays(st.sampled_from(["int32", "int64"]), shape, elements=st.integers(0, length - 1)))
+        return self.draw(
+            hnp.arrays(st.sampled_from(["int32", "int64"]), shape, elements=st.integers(0, length - 1))
+        )
 
 
 def call(*arguments, **keywords):
@@ -194,7 +280,12 @@ def call(*arguments, **keywords):
 
 
 def reduction(types, side=0, one=False, **options):
-    return lambda d: call(x := d.array(types, side=side), axis=d.pick(None, d.axis(x)) if one else d.axes(x), keepdims=d.flag(), **options)
+    return lambda d: call(
+        x := d.array(types, side=side),
+        axis=d.pick(None, d.axis(x)) if one else d.axes(x),
+        keepdims=d.flag(),
+        **options,
+    )
 
 
 CALLS = {
@@ -205,8 +296,13 @@ CALLS = {
     "mean": reduction(FLOATS),
     "var": reduction(FLOATS, 1),
     "std": reduction(FLOATS, 1, correction=0.5),
-    **dict.fromkeys(["cumulative_sum", "cumulative_prod"], lambda d: call(x := d.array(NUMERIC, rank=1), axis=d.axis(x), include_initial=d.flag())),
-    "diff": lambda d: call(x := d.array(NUMERIC, rank=1), axis=d.axis(x), n=d.integer(1, 3), append=d.pick(None, d.like(x))),
+    **dict.fromkeys(
+        ["cumulative_sum", "cumulative_prod"],
+        lambda d: call(x := d.array(NUMERIC, rank=1), axis=d.axis(x), include_initial=d.flag()),
+    ),
+    "diff": lambda d: call(
+        x := d.array(NUMERIC, rank=1), axis=d.axis(x), n=d.integer(1, 3), append=d.pick(None, d.like(x))
+    ),
     **dict.fromkeys(["zeros", "ones"], lambda d: call(d.shape(), dtype=d.pick(None, d.dtype()))),
     **dict.fromkeys(["zeros_like", "ones_like"], lambda d: call(d.array(), dtype=d.pick(None, d.dtype()))),
     "empty": lambda d: call((*d.shape(), 0), dtype=d.dtype()),
@@ -220,7 +316,12 @@ CALLS = {
     "from_dlpack": lambda d: call(d.array()),
     "astype": lambda d: call(np.array(np.abs(d.array())), d.dtype(), copy=d.flag()),
     **dict.fromkeys(["tril", "triu"], lambda d: call(d.array(rank=2), k=d.integer(-4, 4))),
-    "meshgrid": lambda d: call(x := d.array(NUMERIC, (2,)), d.like(x, (3,)), d.like(x, (d.integer(0, 2),)), indexing=d.pick("xy", "ij")),
+    "meshgrid": lambda d: call(
+        x := d.array(NUMERIC, (2,)),
+        d.like(x, (3,)),
+        d.like(x, (d.integer(0, 2),)),
+        indexing=d.pick("xy", "ij"),
+    ),
     "broadcast_to": lambda d: call(d.array(shape=(3, 1)), (*d.shape(), 3, 2)),
     "broadcast_arrays": lambda d: call(d.array(shape=(3, 1, 1, 1)), d.array()),
     "reshape": lambda d: call(x := d.array(side=1), d.pick((-1,), x.shape[::-1], (1, -1))),
@@ -236,23 +337,43 @@ CALLS = {
     "concat": lambda d: call([x := d.array(rank=1), d.like(x)], axis=d.pick(None, d.axis(x))),
     "stack": lambda d: call((x := d.array(), d.like(x)), axis=d.integer(-x.ndim - 1, x.ndim)),
     "unstack": lambda d: call(x := d.array(rank=1), axis=d.axis(x)),
-    "take": lambda d: call(x := d.array(rank=1, side=1), d.indices(min(x.shape), (d.integer(0, 4),)), axis=d.axis(x)),
-    "take_along_axis": lambda d: call(x := d.array(rank=1, side=1), d.indices(min(x.shape), x.shape), axis=d.axis(x)),
+    "take": lambda d: call(
+        x := d.array(rank=1, side=1), d.indices(min(x.shape), (d.integer(0, 4),)), axis=d.axis(x)
+    ),
+    "take_along_axis": lambda d: call(
+        x := d.array(rank=1, side=1), d.indices(min(x.shape), x.shape), axis=d.axis(x)
+    ),
     "where": lambda d: call(c := d.array(["bool"]), x := d.array(NUMERIC, c.shape), d.pick(1, d.like(x, ()))),
-    "clip": lambda d: call(x := d.array(NUMERIC), d.pick(None, 0, np.minimum(d.like(x, (1,)), 1)), d.pick(None, 1)),
-    **dict.fromkeys(["sort", "argsort"], lambda d: call(x := d.array(NUMERIC, rank=1), axis=d.axis(x), descending=d.flag())),
-    "searchsorted": lambda d: call(x := np.sort(d.array(NUMERIC, (d.integer(0, 6),))), d.like(x, d.shape()), side=d.pick("left", "right")),
+    "clip": lambda d: call(
+        x := d.array(NUMERIC), d.pick(None, 0, np.minimum(d.like(x, (1,)), 1)), d.pick(None, 1)
+    ),
+    **dict.fromkeys(
+        ["sort", "argsort"],
+        lambda d: call(x := d.array(NUMERIC, rank=1), axis=d.axis(x), descending=d.flag()),
+    ),
+    "searchsorted": lambda d: call(
+        x := np.sort(d.array(NUMERIC, (d.integer(0, 6),))), d.like(x, d.shape()), side=d.pick("left", "right")
+    ),
     "nonzero": lambda d: call(d.array(rank=1)),
     **dict.fromkeys(["unique_all", "unique_counts", "unique_inverse"], lambda d: call(d.array())),
     "unique_values": lambda d: call(d.array(FLOATS)),  # NumPy leaves only floats in order
     "matmul": lambda d: call(x := d.array(NUMERIC, rank=1), d.like(x, (x.shape[-1], *d.pick((), (2,))))),
     "vecdot": lambda d: call(x := d.array(NUMERIC, rank=1), d.like(x), axis=d.integer(-x.ndim, -1)),
-    "tensordot": lambda d: call(x := d.array(NUMERIC, rank=2), d.like(x, x.shape[-2:]), axes=d.pick(0, 2, ((-1,), (1,)))),
+    "tensordot": lambda d: call(
+        x := d.array(NUMERIC, rank=2), d.like(x, x.shape[-2:]), axes=d.pick(0, 2, ((-1,), (1,)))
+    ),
 }
 
 
 def test_every_function_is_compared():
-    assert set(FUNCTIONS) - set(ELEMENTWISE) - set(CALLS) <= {"can_cast", "finfo", "iinfo", "isdtype", "result_type", "__array_namespace_info__"}
+    assert set(FUNCTIONS) - set(ELEMENTWISE) - set(CALLS) <= {
+        "can_cast",
+        "finfo",
+        "iinfo",
+        "isdtype",
+        "result_type",
+        "__array_namespace_info__",
+    }
 
 
 @pytest.mark.parametrize("name", CALLS)
@@ -271,10 +392,15 @@ def assigned(x, key, value):
 def test_indexing(data):
     d = Draw(data)
     x = d.array(side=1)
-    keys = [data.draw(hnp.basic_indices(x.shape, allow_newaxis=True)), d.array(["bool"], x.shape[: d.integer(0, x.ndim)])]
+    keys = [
+        data.draw(hnp.basic_indices(x.shape, allow_newaxis=True)),
+        d.array(["bool"], x.shape[: d.integer(0, x.ndim)]),
+    ]
     keys += [tuple(d.indices(length, (2, 1)) for length in x.shape)]
     for key in keys:  # NumPy, since it takes all that the standard does, and more
         ours = convert(x, vf)
         np.testing.assert_array_equal(ours[convert(key, vf)], x[key], strict=True)
         value = d.like(x, d.pick((), np.shape(x[key])))
-        np.testing.assert_array_equal(assigned(ours, convert(key, vf), convert(value, vf)), assigned(x.copy(), key, value), strict=True)
+        np.testing.assert_array_equal(
+            assigned(ours, convert(key, vf), convert(value, vf)), assigned(x.copy(), key, value), strict=True
+        )

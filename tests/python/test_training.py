@@ -1,8 +1,8 @@
-import characters
-import digits
 import numpy as np
 import pytest
 
+import characters
+import digits
 import vkfuse as vf
 
 

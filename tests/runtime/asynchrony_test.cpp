@@ -21,7 +21,8 @@ TEST_CASE("an asynchronous read delivers the values of its moment") {
   buffer.clear();
   CHECK(earlier.wait_for(60s));
   CHECK(values == std::vector<float>{5, 5, 5});
-  CHECK_FAILS(read_async(ramp({4}, device), std::as_writable_bytes(std::span(values))), InvalidArgument, "16 bytes, not 12");
+  CHECK_FAILS(read_async(ramp({4}, device), std::as_writable_bytes(std::span(values))), InvalidArgument,
+              "16 bytes, not 12");
 }
 
 TEST_CASE("an event raises what reading its tensors would") {
@@ -62,7 +63,9 @@ TEST_CASE("tensors pass among explicit streams in order") {
 
 TEST_CASE("a warm-up compiles everything and runs nothing") {
   const Device device = Device::open({.cache_dir = ""});
-  const Sequence::Function function = [](std::span<const Tensor> x) { return std::vector{nn::softmax(matmul(x[0], x[0])), sum(x[0], {0})}; };
+  const Sequence::Function function = [](std::span<const Tensor> x) {
+    return std::vector{nn::softmax(matmul(x[0], x[0])), sum(x[0], {0})};
+  };
   const Tensor x = ramp({8, 8}, device);
   std::vector<Tensor> results;
   if (GENERATE(true, false)) {

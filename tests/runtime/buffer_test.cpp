@@ -47,7 +47,8 @@ TEST_CASE("fills, copies, writes, mappings and evaluations of a buffer follow a 
       buffer.copy_from(buffer, {from, size}, to);
       fresh = source;
     } else if (kind == 3) {
-      std::ranges::copy(std::as_bytes(std::span(fresh)), buffer.map(MapMode::ReadWrite, {to, size}).bytes().begin());
+      std::ranges::copy(std::as_bytes(std::span(fresh)),
+                        buffer.map(MapMode::ReadWrite, {to, size}).bytes().begin());
     } else {
       eval_into(~flip(buffer.view(uint8, {size}, {.offset = from})), buffer, to);
       std::transform(source.rbegin(), source.rend(), fresh.begin(), std::bit_not());
@@ -62,10 +63,25 @@ TEST_CASE("a view follows its buffer, and nothing that is computed from it does"
   const Buffer buffer = buffer_of({1, 2, 3, 4});
   const Tensor x = buffer.view(float32, {4});
   const Tensor none = zeros({0}, {.dtype = int32, .device = test_device()});
-  const std::vector<Tensor> same = {
-      x * 1, positive(x), astype(x, float32), reshape(x, {4}), broadcast_to(x, {4}), permute_dims(x, {0}), flip(flip(x)), roll(x, 4),
-      tile(x, {1}), concat({x}), slice(x, {Slice{}}), pad(x, {{0, 0}}), real(x), max(x, Axes(std::vector<std::int64_t>{})),
-      to_device(x, test_device()), scatter(x, none, 0.0, 0), broadcast_arrays({x})[0], repeat(x, 1), meshgrid({x})[0]};
+  const std::vector<Tensor> same = {x * 1,
+                                    positive(x),
+                                    astype(x, float32),
+                                    reshape(x, {4}),
+                                    broadcast_to(x, {4}),
+                                    permute_dims(x, {0}),
+                                    flip(flip(x)),
+                                    roll(x, 4),
+                                    tile(x, {1}),
+                                    concat({x}),
+                                    slice(x, {Slice{}}),
+                                    pad(x, {{0, 0}}),
+                                    real(x),
+                                    max(x, Axes(std::vector<std::int64_t>{})),
+                                    to_device(x, test_device()),
+                                    scatter(x, none, 0.0, 0),
+                                    broadcast_arrays({x})[0],
+                                    repeat(x, 1),
+                                    meshgrid({x})[0]};
   const Tensor tail = slice(x, {{3, 1, -1}});
   if (GENERATE(false, true)) eval(same);
   buffer.fill(9.0F);
@@ -90,8 +106,7 @@ TEST_CASE("a result goes straight into a buffer, in place too") {
   const Buffer buffer = buffer_of(std::vector<float>(1000, 3));
   const Tensor x = ramp({1000}, device);
   for (const auto& code : std::vector<std::function<void()>>{
-           [&] { eval_into(x * 2, buffer); },
-           [&] { eval_into(buffer.view(float32, {1000}) + x, buffer); },
+           [&] { eval_into(x * 2, buffer); }, [&] { eval_into(buffer.view(float32, {1000}) + x, buffer); },
            [&] { eval_into(buffer.view(float32, {10}, {.offset = 3960}) + 1, buffer, 4); }}) {
     const Stats cost = testing::count(code, device);
     CHECK(cost.kernels == 1);

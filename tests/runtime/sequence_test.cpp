@@ -16,7 +16,8 @@ TEST_CASE("a replay gives what the function would, and records, plans, compiles 
     const Tensor hidden = nn::softmax(matmul(x[0], weight) * x[1]);
     return Tensors{hidden, sum(hidden, {0}) + astype(x[2], float32), x[0], flip(x[0]), x[1], weight};
   };
-  const Sequence sequence = Sequence::record(function, {Parameter::tensor(float32, {3, 5}), 1.0, 1}, {.device = device});
+  const Sequence sequence =
+      Sequence::record(function, {Parameter::tensor(float32, {3, 5}), 1.0, 1}, {.device = device});
   CHECK(sequence.result_count() == 6);
   for (int round = 1; round <= 3; ++round) {
     Tensor x = random_tensor({4, 5}, float32, device, round);
@@ -24,7 +25,8 @@ TEST_CASE("a replay gives what the function would, and records, plans, compiles 
     if (round == 3) x = x + 1;
     Tensors results;
     const Stats cost = testing::count([&] { results = sequence.replay({x, 0.5 * round, round}); }, device);
-    if (round != 2) CHECK(cost.ops + cost.plan_hits + cost.plan_misses + cost.compiles + cost.device_allocations == 0);
+    if (round != 2)
+      CHECK(cost.ops + cost.plan_hits + cost.plan_misses + cost.compiles + cost.device_allocations == 0);
     const Tensors expected = function(Tensors{x, asarray(0.5 * round, device), asarray(round, device)});
     for (std::size_t k = 0; k < results.size(); ++k) CHECK_THAT(results[k], Matches(expected[k]));
   }
@@ -85,28 +87,34 @@ TEST_CASE("each replay checks its own indices, and passes on its arguments' erro
   const Device device = test_device();
   const Tensor table = ramp({3}, device);
   const Tensor good = asarray({2}, device);
-  const Sequence sequence = Sequence::record([](Arguments x) { return Tensors{take(x[0], x[1]), x[0] + 1}; }, {table, good});
+  const Sequence sequence =
+      Sequence::record([](Arguments x) { return Tensors{take(x[0], x[1]), x[0] + 1}; }, {table, good});
   const Tensors wrong = sequence.replay({table, asarray({9}, device)});
   CHECK_THAT(sequence.replay({table, good})[0], Matches(float32, {1}, {2}));
   CHECK_FAILS(wrong[0].item<float>(), OutOfRange, "index 9");
   CHECK_THAT(wrong[1], Matches(float32, {3}, {1, 2, 3}));
-  CHECK_FAILS(sequence.replay({take(table, asarray({0, 1, 4}, device)), good})[1].to_vector<float>(), OutOfRange, "index 4");
+  CHECK_FAILS(sequence.replay({take(table, asarray({0, 1, 4}, device)), good})[1].to_vector<float>(),
+              OutOfRange, "index 4");
 }
 
 TEST_CASE("each replay draws other random numbers") {
   const Device device = test_device();
-  const Sequence sequence = Sequence::record([&](Arguments) { return Tensors{random::uniform({8}, {.device = device})}; }, {}, {.device = device});
+  const Sequence sequence = Sequence::record(
+      [&](Arguments) { return Tensors{random::uniform({8}, {.device = device})}; }, {}, {.device = device});
   CHECK(sequence.replay()[0].to_vector<float>() != sequence.replay()[0].to_vector<float>());
 }
 
 TEST_CASE("sequences nest, and threads share them") {
   const Tensor x = ramp({3}, test_device());
-  const Sequence inner = Sequence::record([](Arguments a) { return Tensors{a[0] * a[1]}; }, {x, asarray(1.0, test_device())});
-  const Sequence outer = Sequence::record([&](Arguments a) { return inner.replay({inner.replay({a[0] + 1, a[1]})[0], a[1]}); }, {x, 1.0});
+  const Sequence inner =
+      Sequence::record([](Arguments a) { return Tensors{a[0] * a[1]}; }, {x, asarray(1.0, test_device())});
+  const Sequence outer = Sequence::record(
+      [&](Arguments a) { return inner.replay({inner.replay({a[0] + 1, a[1]})[0], a[1]}); }, {x, 1.0});
   Tensors results(4);
   {
     std::vector<std::jthread> threads;
-    for (std::size_t k = 0; k < results.size(); ++k) threads.emplace_back([&, k] { results[k] = outer.replay({x, k})[0]; });
+    for (std::size_t k = 0; k < results.size(); ++k)
+      threads.emplace_back([&, k] { results[k] = outer.replay({x, k})[0]; });
   }
   for (std::size_t k = 0; k < results.size(); ++k) CHECK_THAT(results[k], Matches((x + 1) * (k * k)));
 }
@@ -117,8 +125,10 @@ TEST_CASE("mistakes with sequences are refused, and leave the device usable", "[
   const auto record = [&](const std::function<void(const Tensor&)>& body) {
     return Sequence::record([&](Arguments a) { return body(a[0]), Tensors{a[0] + a[1]}; }, {x, 1.0});
   };
-  CHECK_FAILS(record([](const Tensor& a) { static_cast<void>(sum(a).item<float>()); }), InvalidArgument, "item: the host cannot read");
-  CHECK_FAILS(record([](const Tensor& a) { static_cast<void>(nonzero(a)); }), InvalidArgument, "being recorded");
+  CHECK_FAILS(record([](const Tensor& a) { static_cast<void>(sum(a).item<float>()); }), InvalidArgument,
+              "item: the host cannot read");
+  CHECK_FAILS(record([](const Tensor& a) { static_cast<void>(nonzero(a)); }), InvalidArgument,
+              "being recorded");
   CHECK_FAILS(record([&](const Tensor&) { device.synchronize(); }), InvalidArgument, "being recorded");
   CHECK_FAILS(record([](const Tensor&) { ramp({1}, null_device()); }), InvalidArgument, "another device");
 

@@ -22,7 +22,8 @@ bool is_scan(Op op) { return op == Op::Scan || op == Op::SegmentScan; }
 double terms(const Primitive& p) {
   const Shape& from = p.operands[0].shape;
   if (p.op == Op::MatMul) return static_cast<double>(from[from.size() - 1]);
-  if (p.op == Op::Convolve) return static_cast<double>(p.operands[1].values.size()) / static_cast<double>(p.shape[1]);
+  if (p.op == Op::Convolve)
+    return static_cast<double>(p.operands[1].values.size()) / static_cast<double>(p.shape[1]);
   if (is_scan(p.op)) return static_cast<double>(std::min(p.shape[1], p.attributes[1]));
   return static_cast<double>(detail::element_count(from)) /
          static_cast<double>(detail::element_count(p.shape));
@@ -74,7 +75,8 @@ Bounds product_bounds(const Primitive& p) {
 Bounds attention_bounds(const Primitive& p) {
   const auto greatest = [](const HostTensor& x) {
     double found = 0;
-    for (const double value : x.values) found = value == -kInf ? found : std::isnan(value) ? kInf : std::max(found, std::abs(value));
+    for (const double value : x.values)
+      found = value == -kInf ? found : std::isnan(value) ? kInf : std::max(found, std::abs(value));
     return found;
   };
   const Shape& keys = p.operands[1].shape;
@@ -82,8 +84,11 @@ Bounds attention_bounds(const Primitive& p) {
   const auto count = static_cast<double>(keys[keys.size() - 2]);
   const double score = (depth * greatest(p.operands[0]) * greatest(p.operands[1])) + greatest(p.operands[3]);
   const double relative = ulp(1, p.dtype) * ((4 * (depth + 2) * score) + (4 * count) + 16);
-  const bool infinite = std::ranges::any_of(std::span(p.operands).first(3), [](const HostTensor& x) { return std::ranges::count(x.values, -kInf) > 0; });
-  const double scale = p.attributes[1] != 0 ? count * (1 + score + greatest(p.operands[2])) : greatest(p.operands[2]);
+  const bool infinite = std::ranges::any_of(std::span(p.operands).first(3), [](const HostTensor& x) {
+    return std::ranges::count(x.values, -kInf) > 0;
+  });
+  const double scale =
+      p.attributes[1] != 0 ? count * (1 + score + greatest(p.operands[2])) : greatest(p.operands[2]);
   const bool bounded = !infinite && relative < 0.5 && scale * count < format_of(p.dtype).greatest / 4;
   const Tolerance each{.absolute = (relative * scale) + (count * format_of(p.dtype).flushed_below)};
   Bounds bounds(static_cast<std::size_t>(detail::element_count(p.shape)), bounded ? each : kAnything);

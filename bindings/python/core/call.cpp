@@ -12,8 +12,8 @@ namespace {
 thread_local Call* current = nullptr;
 unsigned long main_thread = 0;
 
-// A wait may hold locks that a thread with the GIL wants, so it cannot take the GIL to ask Python about signals.
-// It watches this count instead.
+// A wait may hold locks that a thread with the GIL wants, so it cannot take the GIL to ask Python about
+// signals. It watches this count instead.
 std::atomic<int> interrupts = 0;
 std::atomic<void (*)(int)> python_handler = nullptr;
 
@@ -38,8 +38,10 @@ void raise_in_python(const std::exception_ptr& thrown, void* errors) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    const nb::object message = nb::steal(PyUnicode_DecodeUTF8(error.what(), std::ssize(std::string_view(error.what())), "replace"));
-    const nb::object exception = nb::handle(static_cast<PyObject*>(errors))(static_cast<int>(error.code()), message);
+    const nb::object message =
+        nb::steal(PyUnicode_DecodeUTF8(error.what(), std::ssize(std::string_view(error.what())), "replace"));
+    const nb::object exception =
+        nb::handle(static_cast<PyObject*>(errors))(static_cast<int>(error.code()), message);
     PyErr_SetObject(exception.type().ptr(), exception.ptr());
   }
 }
@@ -47,7 +49,9 @@ void raise_in_python(const std::exception_ptr& thrown, void* errors) {
 }  // namespace
 
 Call::Call(bool interruptible) noexcept
-    : outer_(std::exchange(current, this)), interruptible_(interruptible), interrupts_(interrupts.load(std::memory_order_relaxed)) {}
+    : outer_(std::exchange(current, this)),
+      interruptible_(interruptible),
+      interrupts_(interrupts.load(std::memory_order_relaxed)) {}
 
 Call::~Call() {
   if (released_ != nullptr) PyEval_RestoreThread(released_);
@@ -65,7 +69,8 @@ bool Call::on_wait() noexcept {
 }
 
 void Call::install() {
-  main_thread = nb::cast<unsigned long>(nb::module_::import_("threading").attr("main_thread")().attr("ident"));
+  main_thread =
+      nb::cast<unsigned long>(nb::module_::import_("threading").attr("main_thread")().attr("ident"));
   watch_interrupts();
   set_wait_callback(on_wait);
   nb::object exception = nb::module_::import_("vkfuse._errors").attr("exception");

@@ -14,8 +14,8 @@ namespace vkfuse::python {
 namespace nb = nanobind;
 
 /// Lives for one call into the library. Most calls only record, and keep the GIL, which is cheaper. It is
-/// released when the library says that it is about to drain or to wait, and taken again here. So another thread
-/// may rebind a `Tensor` meanwhile: take them by value.
+/// released when the library says that it is about to drain or to wait, and taken again here. So another
+/// thread may rebind a `Tensor` meanwhile: take them by value.
 class Call {
  public:
   explicit Call(bool interruptible = false) noexcept;

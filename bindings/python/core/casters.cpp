@@ -58,7 +58,8 @@ bool parse(nb::handle object, Operand& operand) noexcept {
 }
 
 bool parse(nb::handle object, Integers& integers) noexcept {
-  if (!PyTuple_Check(object.ptr()) && !PyList_Check(object.ptr())) return append_index(object, integers.values);
+  if (!PyTuple_Check(object.ptr()) && !PyList_Check(object.ptr()))
+    return append_index(object, integers.values);
   for (Py_ssize_t k = 0; k < PySequence_Fast_GET_SIZE(object.ptr()); ++k) {
     if (!append_index(nb::borrow(PySequence_Fast_GET_ITEM(object.ptr(), k)), integers.values)) return false;
   }

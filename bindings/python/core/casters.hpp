@@ -65,8 +65,9 @@ namespace nanobind::detail {
 
 template <class Parsed>
 struct parsing_caster {  // NOLINT(readability-identifier-naming): as nanobind names them
-  static constexpr auto kName = const_name<std::is_same_v<Parsed, vkfuse::python::Integers>>("int | tuple", "int | float") +
-                             const_name<std::is_same_v<Parsed, vkfuse::python::Operand>>(" | Tensor", "");
+  static constexpr auto kName =
+      const_name<std::is_same_v<Parsed, vkfuse::python::Integers>>("int | tuple", "int | float") +
+      const_name<std::is_same_v<Parsed, vkfuse::python::Operand>>(" | Tensor", "");
   NB_TYPE_CASTER(Parsed, kName)
   bool from_python(handle object, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
     value = {};  // one caster serves all the items of a list

@@ -17,17 +17,22 @@ auto numbers(const Progress& p) { return std::tuple(p.joined, p.taken, p.total, 
 
 JoinRule join_rule(nb::handle join) {
   if (nb::isinstance<nb::int_>(join)) return static_cast<Join>(nb::cast<int>(join));
-  return [function = tensor_function(nb::borrow(join))](const Tensor& total, const Tensor& next) { return function(Tensors{total, next}).at(0); };
+  return [function = tensor_function(nb::borrow(join))](const Tensor& total, const Tensor& next) {
+    return function(Tensors{total, next}).at(0);
+  };
 }
 
-void make_job(Job* job, nb::object callable, const nb::list& joins, OptionalDevice device, std::uint64_t budget, std::optional<std::int64_t> samples, nb::object report) {
+void make_job(Job* job, nb::object callable, const nb::list& joins, OptionalDevice device,
+              std::uint64_t budget, std::optional<std::int64_t> samples, nb::object report) {
   std::vector<JoinRule> rules;
   for (const nb::handle join : joins) rules.push_back(join_rule(join));
   const auto on_progress = [held = hold(std::move(report))](const Progress& progress) {
     const Callback callback;
     nb::handle(held.get())(numbers(progress));
   };
-  const auto function = [listed = tensor_function(std::move(callable))](const Chunk& chunk) { return listed(chunk.inputs); };
+  const auto function = [listed = tensor_function(std::move(callable))](const Chunk& chunk) {
+    return listed(chunk.inputs);
+  };
   new (job) Job{function, std::move(rules), {device_or_default(device), budget, samples, on_progress}};
 }
 
@@ -42,7 +47,9 @@ std::vector<HostArray> arrays_of(const nb::tuple& inputs) {
 void bind_chunked(nb::module_& module) {
   nb::class_<Job>(module, "Job").def("__init__", make_job);
   nb::class_<ChunkedRunner> runner(module, "ChunkedRunner");
-  runner.def("__init__", [](ChunkedRunner* self, const Job& job) { new (self) ChunkedRunner(job.function, job.joins, job.options); });
+  runner.def("__init__", [](ChunkedRunner* self, const Job& job) {
+    new (self) ChunkedRunner(job.function, job.joins, job.options);
+  });
   runner.def("append", [](ChunkedRunner& self, const nb::tuple& inputs, bool one) {
     const std::vector<HostArray> arrays = arrays_of(inputs);
     const Call call;

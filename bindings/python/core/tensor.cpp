@@ -23,7 +23,9 @@ Subscript subscript_of(nb::handle item, const Tensor& x) {
   if (raw == Py_Ellipsis) return ellipsis;
   if (nb::isinstance<Tensor>(item)) return nb::cast<Tensor>(item);
   if (PySlice_Check(raw)) {
-    const auto bound = [](nb::handle given) { return given.is_none() ? std::nullopt : std::optional(to_index(given)); };
+    const auto bound = [](nb::handle given) {
+      return given.is_none() ? std::nullopt : std::optional(to_index(given));
+    };
     const auto* slice = reinterpret_cast<PySliceObject*>(raw);
     return Slice{bound(slice->start), bound(slice->stop), bound(slice->step).value_or(1)};
   }
@@ -59,25 +61,34 @@ Tensor& keeping_type(Tensor& x, TensorOrScalar other) {
   Tensor result = Function(x, other);
   if (result.dtype() != x.dtype() || result.shape() != x.shape()) {
     throw Error(result.dtype() != x.dtype() ? ErrorCode::InvalidType : ErrorCode::InvalidArgument,
-                "an in-place operator cannot change a tensor's type or shape; use the plain operator and assign its result");
+                "an in-place operator cannot change a tensor's type or shape; use the plain operator and "
+                "assign its result");
   }
   return x = std::move(result);
 }
 
-void bind_operator(nb::class_<Tensor>& tensor, const std::string& name, Binary function, InPlace in_place = nullptr) {
-  define(tensor, ("__" + name + "__").c_str(), [function](Tensor x, const Operand& other) { return function(x, other); }, nb::is_operator());
+void bind_operator(nb::class_<Tensor>& tensor, const std::string& name, Binary function,
+                   InPlace in_place = nullptr) {
+  define(
+      tensor, ("__" + name + "__").c_str(),
+      [function](Tensor x, const Operand& other) { return function(x, other); }, nb::is_operator());
   if (in_place == nullptr) return;
-  define(tensor, ("__r" + name + "__").c_str(), [function](Tensor x, const Operand& other) { return function(other, x); }, nb::is_operator());
-  tensor.def(("__i" + name + "__").c_str(), [in_place](nb::handle_t<Tensor> self, const Operand& other) {
-    rebind(nb::cast<Tensor&>(self), [&](Tensor& x) { in_place(x, other); });
-    return nb::borrow(self);
-  }, nb::is_operator());
+  define(
+      tensor, ("__r" + name + "__").c_str(),
+      [function](Tensor x, const Operand& other) { return function(other, x); }, nb::is_operator());
+  tensor.def(("__i" + name + "__").c_str(),
+             [in_place](nb::handle_t<Tensor> self, const Operand& other) {
+               rebind(nb::cast<Tensor&>(self), [&](Tensor& x) { in_place(x, other); });
+               return nb::borrow(self);
+             },
+             nb::is_operator());
 }
 
 }  // namespace
 
 void bind_tensor(nb::module_& module) {
-  nb::class_<Tensor> tensor(module, "Tensor", nb::type_slots(kBufferSlots.data()), nb::is_weak_referenceable(),
+  nb::class_<Tensor> tensor(module, "Tensor", nb::type_slots(kBufferSlots.data()),
+                            nb::is_weak_referenceable(),
                             "An array on a device, whose operations are recorded and fused.");
   tensor.def_prop_ro("shape", [](const Tensor& x) { return to_tuple(x.shape()); })
       .def_prop_ro("dtype", &Tensor::dtype)
@@ -86,16 +97,22 @@ void bind_tensor(nb::module_& module) {
       .def_prop_ro("size", &Tensor::size)
       .def("__copy__", [](const Tensor& x) { return x; })
       .def("__repr__", [](Tensor x) { return interruptibly([&] { return to_string(x); }); })
-      .def("__getitem__", [](Tensor x, nb::handle key) {
-        const std::vector<Subscript> subscripts = key_of(key, x);
-        return interruptibly([&] { return getitem(x, subscripts); });
-      }, nb::arg().none())
-      .def("__setitem__", [](Tensor& x, nb::handle key, nb::handle value) {
-        const std::vector<Subscript> subscripts = key_of(key, x);
-        Operand operand;
-        if (!parse(value, operand)) operand.tensor = to_tensor(value, x.dtype(), x.device());
-        rebind(x, [&](Tensor& changed) { setitem(changed, subscripts, operand); });
-      }, nb::arg().none(), nb::arg());
+      .def(
+          "__getitem__",
+          [](Tensor x, nb::handle key) {
+            const std::vector<Subscript> subscripts = key_of(key, x);
+            return interruptibly([&] { return getitem(x, subscripts); });
+          },
+          nb::arg().none())
+      .def(
+          "__setitem__",
+          [](Tensor& x, nb::handle key, nb::handle value) {
+            const std::vector<Subscript> subscripts = key_of(key, x);
+            Operand operand;
+            if (!parse(value, operand)) operand.tensor = to_tensor(value, x.dtype(), x.device());
+            rebind(x, [&](Tensor& changed) { setitem(changed, subscripts, operand); });
+          },
+          nb::arg().none(), nb::arg());
 
   bind_operator(tensor, "add", add, operator+=);
   bind_operator(tensor, "sub", subtract, operator-=);
@@ -116,7 +133,10 @@ void bind_tensor(nb::module_& module) {
   bind_operator(tensor, "gt", greater);
   bind_operator(tensor, "ge", greater_equal);
   using Unary = Tensor (*)(const Tensor&);
-  for (const auto& [name, function] : {std::pair<const char*, Unary>{"__neg__", negative}, {"__pos__", positive}, {"__abs__", abs}, {"__invert__", bitwise_invert}}) {
+  for (const auto& [name, function] : {std::pair<const char*, Unary>{"__neg__", negative},
+                                       {"__pos__", positive},
+                                       {"__abs__", abs},
+                                       {"__invert__", bitwise_invert}}) {
     define(tensor, name, [function = function](Tensor x) { return function(x); });
   }
   define(tensor, "__matmul__", [](Tensor x, Tensor other) { return matmul(x, other); }, nb::is_operator());

@@ -19,7 +19,8 @@ struct Closure {
 
 void bind_gradients(nb::module_& m) {
   nb::class_<Closure> closure(m, "Closure");
-  define(closure, "__call__", [](const Closure& self, const Tensors& arguments) { return self.function(arguments); });
+  define(closure, "__call__",
+         [](const Closure& self, const Tensors& arguments) { return self.function(arguments); });
   m.def("vjp", [](nb::object callable, const Tensors& primals) {
     const TensorFunction function = tensor_function(std::move(callable));
     const Call call;
@@ -33,33 +34,43 @@ void bind_gradients(nb::module_& m) {
   });
   // The rule gets the inputs, the results and their cotangents as one list.
   m.def("custom_vjp", [](nb::object callable, nb::object rule) {
-    return Closure{custom_vjp(tensor_function(std::move(callable)), [listed = tensor_function(std::move(rule))](auto... parts) {
-      Tensors all;
-      (all.insert(all.end(), parts.begin(), parts.end()), ...);
-      return listed(all);
-    })};
+    return Closure{custom_vjp(tensor_function(std::move(callable)),
+                              [listed = tensor_function(std::move(rule))](auto... parts) {
+                                Tensors all;
+                                (all.insert(all.end(), parts.begin(), parts.end()), ...);
+                                return listed(all);
+                              })};
   });
   define(m, "stop_gradient", [](Tensor x) { return stop_gradient(x); });
   define(m, "cross_entropy", [](Tensor logits, Tensor labels) { return nn::cross_entropy(logits, labels); });
-  define(m, "dropout", [](Tensor x, double p, random::Generator& generator) { return nn::dropout(x, p, {&generator}); });
+  define(m, "dropout",
+         [](Tensor x, double p, random::Generator& generator) { return nn::dropout(x, p, {&generator}); });
 }
 
 void bind_optimizers(nb::module_& m) {
   using optim::State;
-  nb::class_<State>(m, "State", "What an optimizer remembers between steps.").def(nb::init<>()).def_ro("steps", &State::steps).def_ro("moments", &State::moments);
+  nb::class_<State>(m, "State", "What an optimizer remembers between steps.")
+      .def(nb::init<>())
+      .def_ro("steps", &State::steps)
+      .def_ro("moments", &State::moments);
   // These return the new parameters and the new state, and `rebind` then puts them in the place of the old.
-  define(m, "sgd", [](NamedTensors parameters, const NamedTensors& gradients, State state, double rate, double momentum, double decay) {
-    optim::Sgd sgd{rate, momentum, decay, std::move(state)};
-    sgd.step(parameters, gradients);
-    return std::pair(std::move(parameters), std::move(sgd.state));
-  });
-  define(m, "adamw", [](NamedTensors parameters, const NamedTensors& gradients, State state, double rate, double beta1, double beta2, double eps, double decay) {
-    optim::AdamW adam{rate, beta1, beta2, eps, decay, std::move(state)};
-    adam.step(parameters, gradients);
-    return std::pair(std::move(parameters), std::move(adam.state));
-  });
+  define(m, "sgd",
+         [](NamedTensors parameters, const NamedTensors& gradients, State state, double rate, double momentum,
+            double decay) {
+           optim::Sgd sgd{rate, momentum, decay, std::move(state)};
+           sgd.step(parameters, gradients);
+           return std::pair(std::move(parameters), std::move(sgd.state));
+         });
+  define(m, "adamw",
+         [](NamedTensors parameters, const NamedTensors& gradients, State state, double rate, double beta1,
+            double beta2, double eps, double decay) {
+           optim::AdamW adam{rate, beta1, beta2, eps, decay, std::move(state)};
+           adam.step(parameters, gradients);
+           return std::pair(std::move(parameters), std::move(adam.state));
+         });
   m.def("rebind", [](Tensor& handle, const Tensor& value) { handle = value; });
-  m.def("save_checkpoint", [](Path file, const NamedTensors& parameters, const State& state, std::pair<std::uint64_t, std::uint64_t> generator) {
+  m.def("save_checkpoint", [](Path file, const NamedTensors& parameters, const State& state,
+                              std::pair<std::uint64_t, std::uint64_t> generator) {
     interruptibly([&] { save_checkpoint(file, {parameters, state, {generator.first, generator.second}}); });
   });
   define(m, "load_checkpoint", [](Path file, OptionalDevice device) {
@@ -77,7 +88,8 @@ void bind_distributed(nb::module_& m) {
   define(m, "reduce_scatter", [](Tensor x, int how) { return reduce_scatter(x, static_cast<Reduce>(how)); });
   define(m, "all_gather", [](Tensor x) { return all_gather(x); });
   define(m, "broadcast", [](Tensor x, int root) { return broadcast(x, root); });
-  define(m, "average_gradients", [](const Tensors& gradients, std::int64_t bytes) { return average_gradients(gradients, {bytes}); });
+  define(m, "average_gradients",
+         [](const Tensors& gradients, std::int64_t bytes) { return average_gradients(gradients, {bytes}); });
 }
 #endif
 

@@ -1,7 +1,7 @@
 """The types of arguments, and the checks on those that only Python has."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from vkfuse._core import Tensor
 
@@ -20,8 +20,12 @@ def choice(name: str, value: str, *options: str) -> int:
 
 def as_list(results: Tensors) -> list[Tensor]:
     """What a user's function returned."""
-    listed = list(results) if isinstance(results, list | tuple) else [] if results is None else [results]
+    listed: list[Any] = (
+        list(results) if isinstance(results, list | tuple) else [] if results is None else [results]
+    )
     for result in listed:
         if not isinstance(result, Tensor):
-            raise TypeError(f"the function must return a tensor, or a tuple or list of them, not {type(result).__name__}")
+            raise TypeError(
+                f"the function must return a tensor, or a tuple or list of them, not {type(result).__name__}"
+            )
     return listed

@@ -31,10 +31,14 @@ def vjp(function: Function, /, *primals: Any) -> tuple[Any, Callable[[Any], tupl
         return leaves(results)
 
     results, pullback = _core.vjp(listed, leaves(primals))
-    return refill(outputs[0], results), lambda cotangent: refill(inputs, pullback(leaves(_with_tensors(cotangent))))
+    return refill(outputs[0], results), lambda cotangent: refill(
+        inputs, pullback(leaves(_with_tensors(cotangent)))
+    )
 
 
-def value_and_grad(function: Function, /, argnums: int | Sequence[int] = 0, *, has_aux: bool = False) -> Function:
+def value_and_grad(
+    function: Function, /, argnums: int | Sequence[int] = 0, *, has_aux: bool = False
+) -> Function:
     """From a function that returns a tensor with no axes, one that returns that and its gradient.
 
     The argument that `argnums` names is a tensor, or lists, tuples and dicts of them, and the gradient has the
@@ -46,7 +50,9 @@ def value_and_grad(function: Function, /, argnums: int | Sequence[int] = 0, *, h
     @wraps(function)
     def both(*arguments: Any, **keywords: Any) -> tuple[Any, Any]:
         if len({k % len(arguments) for k in chosen if -len(arguments) <= k < len(arguments)}) != len(chosen):
-            raise ValueError(f"argnums is {argnums}, but must name different ones of the {len(arguments)} arguments")
+            raise ValueError(
+                f"argnums is {argnums}, but must name different ones of the {len(arguments)} arguments"
+            )
         primals, aux = _with_tensors(tuple(arguments[k] for k in chosen)), []
 
         def listed(traced: list[Tensor]) -> list[Tensor]:
@@ -58,12 +64,16 @@ def value_and_grad(function: Function, /, argnums: int | Sequence[int] = 0, *, h
                 aux.append(value[1])
                 value = value[0]
             if not isinstance(value, Tensor) or len(aux) != has_aux:
-                raise TypeError(f"the function must return {'a pair that starts with ' * has_aux}a tensor, not {type(value).__name__}")
+                raise TypeError(
+                    f"the function must return {'a pair that starts with ' * has_aux}a tensor, not {type(value).__name__}"
+                )
             return [value]
 
         value, *flat = _core.value_and_gradients(listed, leaves(primals))
         gradients = refill(primals, flat)
-        return (value, aux.pop()) if has_aux else value, gradients[0] if isinstance(argnums, int) else gradients
+        return (value, aux.pop()) if has_aux else value, gradients[0] if isinstance(
+            argnums, int
+        ) else gradients
 
     return both
 
@@ -100,7 +110,10 @@ def custom_vjp(function: Function, rule: Function, /) -> Function:
             pulled = rule(tuple(flat[:count]), refill(outputs[0], rest), refill(outputs[0], rest))
             if not isinstance(pulled, tuple | list) or len(pulled) != count:
                 raise TypeError(f"the rule must return a tuple of {count} cotangents")
-            return [_core.full(x.shape, False, x.dtype, x.device) if g is None else g for x, g in zip(flat, pulled, strict=False)]
+            return [
+                _core.full(x.shape, False, x.dtype, x.device) if g is None else g
+                for x, g in zip(flat, pulled, strict=False)
+            ]
 
         results = _core.custom_vjp(forward, backward)(inputs)
         return refill(outputs[0], results)

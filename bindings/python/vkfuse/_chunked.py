@@ -8,7 +8,6 @@ from vkfuse._arguments import Tensors, as_list, choice
 from vkfuse._core import Device, HostArray, Tensor
 from vkfuse._progress import ProgressBar
 
-
 Join: TypeAlias = str | Callable[[Tensor, Tensor], Tensor]
 
 
@@ -27,7 +26,15 @@ def _rule(join: Join) -> int | Callable[[list[Tensor]], list[Tensor]]:
     return lambda pair: as_list(join(*pair))
 
 
-def make_job(function: Callable[..., Tensors], joins: Sequence[Join], device: Device | None, budget: int, chunk_samples: int | None, progress: bool | Callable[[Progress], object], bar: ProgressBar) -> object:
+def make_job(
+    function: Callable[..., Tensors],
+    joins: Sequence[Join],
+    device: Device | None,
+    budget: int,
+    chunk_samples: int | None,
+    progress: bool | Callable[[Progress], object],
+    bar: ProgressBar,
+) -> object:
     def report(numbers: tuple[int, int, int, int]) -> None:
         state = Progress(*numbers)
         if callable(progress):
@@ -47,9 +54,21 @@ class ChunkedRunner:
     any arrays, and row-major ones, such as a `numpy.memmap`, are not copied whole.
     """
 
-    def __init__(self, function: Callable[..., Tensors], joins: Sequence[Join], /, *, device: Device | None = None, budget: int = 256 << 20, chunk_samples: int | None = None, progress: bool | Callable[[Progress], object] = False) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Tensors],
+        joins: Sequence[Join],
+        /,
+        *,
+        device: Device | None = None,
+        budget: int = 256 << 20,
+        chunk_samples: int | None = None,
+        progress: bool | Callable[[Progress], object] = False,
+    ) -> None:
         self._bar = ProgressBar()
-        self._runner = _core.ChunkedRunner(make_job(function, joins, device, budget, chunk_samples, progress, self._bar))
+        self._runner = _core.ChunkedRunner(
+            make_job(function, joins, device, budget, chunk_samples, progress, self._bar)
+        )
 
     def run(self, *inputs: object) -> list[HostArray]:
         """`append` and `finish` in one."""

@@ -5,7 +5,9 @@ from vkfuse._arguments import Ints, Scalar, choice
 from vkfuse._core import Device, DType, Tensor
 
 
-def asarray(obj: object, /, *, dtype: DType | None = None, device: Device | None = None, copy: bool | None = None) -> Tensor:
+def asarray(
+    obj: object, /, *, dtype: DType | None = None, device: Device | None = None, copy: bool | None = None
+) -> Tensor:
     """A tensor of a number, nested sequences, or any array, which is copied at the call.
 
     Python's floats give float32 and its ints int32. An array keeps its type.
@@ -38,12 +40,16 @@ def astype(x: Tensor, dtype: DType, /, *, copy: bool = True, device: Device | No
     return asarray(x, dtype=dtype, device=device, copy=copy or None)
 
 
-def full(shape: Ints, fill_value: Scalar, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def full(
+    shape: Ints, fill_value: Scalar, *, dtype: DType | None = None, device: Device | None = None
+) -> Tensor:
     """One value throughout, by default in the type of its kind."""
     return _core.full(shape, fill_value, dtype, device)
 
 
-def full_like(x: Tensor, /, fill_value: Scalar, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def full_like(
+    x: Tensor, /, fill_value: Scalar, *, dtype: DType | None = None, device: Device | None = None
+) -> Tensor:
     """One value with the shape of `x`, and by default its type and device."""
     return _core.full(x.shape, fill_value, dtype or x.dtype, device or x.device)
 
@@ -78,17 +84,42 @@ def empty_like(x: Tensor, /, *, dtype: DType | None = None, device: Device | Non
     return full_like(x, False, dtype=dtype, device=device)
 
 
-def arange(start: float, /, stop: float | None = None, step: float = 1, *, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def arange(
+    start: float,
+    /,
+    stop: float | None = None,
+    step: float = 1,
+    *,
+    dtype: DType | None = None,
+    device: Device | None = None,
+) -> Tensor:
     """The values from `start` up to `stop`, or from 0 up to `start`."""
     return _core.arange(*((0, start) if stop is None else (start, stop)), step, dtype, device)
 
 
-def linspace(start: float, stop: float, /, num: int, *, dtype: DType | None = None, device: Device | None = None, endpoint: bool = True) -> Tensor:
+def linspace(
+    start: float,
+    stop: float,
+    /,
+    num: int,
+    *,
+    dtype: DType | None = None,
+    device: Device | None = None,
+    endpoint: bool = True,
+) -> Tensor:
     """`num` evenly spaced values."""
     return _core.linspace(start, stop, num, dtype, device, endpoint)
 
 
-def eye(n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: DType | None = None, device: Device | None = None) -> Tensor:
+def eye(
+    n_rows: int,
+    n_cols: int | None = None,
+    /,
+    *,
+    k: int = 0,
+    dtype: DType | None = None,
+    device: Device | None = None,
+) -> Tensor:
     """A matrix with ones on diagonal `k`."""
     return _core.eye(n_rows, n_rows if n_cols is None else n_cols, k, dtype, device)
 
@@ -106,5 +137,3 @@ def triu(x: Tensor, /, *, k: int = 0) -> Tensor:
 def meshgrid(*arrays: Tensor, indexing: str = "xy") -> list[Tensor]:
     """Coordinate grids from vectors, in Cartesian ("xy") or matrix ("ij") order."""
     return _core.meshgrid(arrays, choice("indexing", indexing, "xy", "ij") == 1)
-
-

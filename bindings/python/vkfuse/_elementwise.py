@@ -353,5 +353,3 @@ def where(condition: Tensor, x1: Operand, x2: Operand, /) -> Tensor:
 def clip(x: Tensor, /, min: Operand | None = None, max: Operand | None = None) -> Tensor:
     """`x` limited to a range, in its own type."""
     return _core.clip(x, min, max)
-
-

@@ -26,7 +26,18 @@ class AxisError(ValueError, IndexError):
 
 
 # In the order of the C++ ErrorCode.
-_CLASSES = (ValueError, TypeError, IndexError, UnsupportedError, NoDeviceError, MemoryError, DeviceLostError, Error, OSError, CancelledError)
+_CLASSES = (
+    ValueError,
+    TypeError,
+    IndexError,
+    UnsupportedError,
+    NoDeviceError,
+    MemoryError,
+    DeviceLostError,
+    Error,
+    OSError,
+    CancelledError,
+)
 
 
 def exception(code: int, message: str) -> Exception:

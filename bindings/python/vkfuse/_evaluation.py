@@ -19,7 +19,9 @@ def warm_up(*tensors: Tensor) -> None:
     _core.warm_up(tensors)
 
 
-def explain(*tensors: Tensor, glsl: bool = False, spirv: bool = False, stages: bool = False, graphviz: bool = False) -> str:
+def explain(
+    *tensors: Tensor, glsl: bool = False, spirv: bool = False, stages: bool = False, graphviz: bool = False
+) -> str:
     """The plan that `eval` would run: its kernels, and the reason for each cut."""
     return _core.explain(tensors, glsl, spirv, stages, graphviz)
 
@@ -41,7 +43,9 @@ class Sequence:
     function cannot read its tensors, and what it captures is constant.
     """
 
-    def __init__(self, function: Callable[..., Tensors], /, *examples: Operand, device: Device | None = None) -> None:
+    def __init__(
+        self, function: Callable[..., Tensors], /, *examples: Operand, device: Device | None = None
+    ) -> None:
         self._single = False
 
         def listed(arguments: list[Tensor]) -> list[Tensor]:

@@ -37,8 +37,8 @@ def safetensors_metadata(file: str | PathLike[str], /) -> dict[str, str]:
     return _core.map_safetensors(file)[1]
 
 
-def save_safetensors(file: str | PathLike[str], tensors: Mapping[str, Tensor], /, *, metadata: Mapping[str, str] | None = None) -> None:
+def save_safetensors(
+    file: str | PathLike[str], tensors: Mapping[str, Tensor], /, *, metadata: Mapping[str, str] | None = None
+) -> None:
     """Writes a file in one step: after a failure it is as it was."""
     _core.save_safetensors(file, dict(tensors), dict(metadata or {}))
-
-

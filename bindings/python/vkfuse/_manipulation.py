@@ -82,7 +82,9 @@ def unstack(x: Tensor, /, *, axis: int = 0) -> tuple[Tensor, ...]:
     return tuple(_core.unstack(x, axis))
 
 
-def pad(x: Tensor, /, pad_width: int | tuple[int, int] | Sequence[tuple[int, int]], *, constant_values: Scalar = 0) -> Tensor:
+def pad(
+    x: Tensor, /, pad_width: int | tuple[int, int] | Sequence[tuple[int, int]], *, constant_values: Scalar = 0
+) -> Tensor:
     """`x` with a constant before and after: one width, one pair, or a pair for each axis."""
     widths = (pad_width, pad_width) if isinstance(pad_width, int) else pad_width
     return _core.pad(x, [widths] if widths and isinstance(widths[0], int) else widths, constant_values)
@@ -106,5 +108,3 @@ def scatter(x: Tensor, indices: Tensor, values: Operand, /, *, axis: int) -> Ten
 def scatter_add(x: Tensor, indices: Tensor, values: Operand, /, *, axis: int) -> Tensor:
     """`x` with every one of `values` added at its index."""
     return _core.scatter_add(x, indices, values, axis)
-
-

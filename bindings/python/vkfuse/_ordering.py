@@ -80,5 +80,3 @@ def unique_inverse(x: Tensor, /) -> UniqueInverseResult:
 def unique_all(x: Tensor, /) -> UniqueAllResult:
     """The distinct elements, with their first places, the inverse and the counts."""
     return UniqueAllResult(*_core.unique_all(x))
-
-

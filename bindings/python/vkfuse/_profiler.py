@@ -1,6 +1,6 @@
 """Where a device's time goes. See docs/profiling.md."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from vkfuse import _core
 from vkfuse._core import Device
@@ -27,7 +27,7 @@ class Profiler:
         self.events: list[ProfileEvent] = []
         self._summary = self._trace = ""
 
-    def __enter__(self) -> "Profiler":
+    def __enter__(self) -> Self:
         self._running = _core.Profiler(self._device)
         return self
 

@@ -74,7 +74,9 @@ def __imatmul__(self: Tensor, other: Tensor, /) -> Tensor:
 
 def __array_namespace__(self: Tensor, /, *, api_version: str | None = None) -> ModuleType:
     if api_version not in _VERSIONS:
-        raise ValueError(f"vkfuse follows version {_VERSIONS[-1]} of the array API standard, not {api_version!r}")
+        raise ValueError(
+            f"vkfuse follows version {_VERSIONS[-1]} of the array API standard, not {api_version!r}"
+        )
     return sys.modules["vkfuse"]
 
 
@@ -86,7 +88,15 @@ def __array__(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Any:
     return np.array(memoryview(self), dtype)
 
 
-def __dlpack__(self: Tensor, /, *, stream: None = None, max_version: tuple[int, int] | None = None, dl_device: tuple[int, int] | None = None, copy: bool | None = None) -> Any:
+def __dlpack__(
+    self: Tensor,
+    /,
+    *,
+    stream: None = None,
+    max_version: tuple[int, int] | None = None,
+    dl_device: tuple[int, int] | None = None,
+    copy: bool | None = None,
+) -> Any:
     if copy is False or stream is not None or dl_device not in (None, _HOST):
         raise BufferError("a tensor is exported as a copy on the host, with no stream")
     return _core.to_dlpack(self).__dlpack__(max_version=max_version)
@@ -102,7 +112,19 @@ def _unpickle(data: bytes, dtype: str, shape: tuple[int, ...]) -> Tensor:
     return _core.astype(_core.from_bytes(data, stored, shape), DType[dtype])
 
 
-_METHODS = (tolist, item, to_device, __index__, __len__, __iter__, __imatmul__, __array_namespace__, __array__, __dlpack__, __reduce__)
+_METHODS = (
+    tolist,
+    item,
+    to_device,
+    __index__,
+    __len__,
+    __iter__,
+    __imatmul__,
+    __array_namespace__,
+    __array__,
+    __dlpack__,
+    __reduce__,
+)
 _ATTRIBUTES = {method.__name__: method for method in _METHODS} | {
     "T": property(_transpose, doc="The transpose of a matrix."),
     "mT": property(_core.matrix_transpose, doc="The tensor with its last two axes exchanged."),

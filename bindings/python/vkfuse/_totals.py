@@ -5,12 +5,16 @@ from vkfuse._arguments import Ints
 from vkfuse._core import DType, Tensor
 
 
-def sum(x: Tensor, /, *, axis: Ints | None = None, dtype: DType | None = None, keepdims: bool = False) -> Tensor:
+def sum(
+    x: Tensor, /, *, axis: Ints | None = None, dtype: DType | None = None, keepdims: bool = False
+) -> Tensor:
     """The sum. Narrow integers give 32 bits."""
     return _core.sum(x, axis, dtype, keepdims)
 
 
-def prod(x: Tensor, /, *, axis: Ints | None = None, dtype: DType | None = None, keepdims: bool = False) -> Tensor:
+def prod(
+    x: Tensor, /, *, axis: Ints | None = None, dtype: DType | None = None, keepdims: bool = False
+) -> Tensor:
     """The product. Narrow integers give 32 bits."""
     return _core.prod(x, axis, dtype, keepdims)
 
@@ -65,17 +69,23 @@ def std(x: Tensor, /, *, axis: Ints | None = None, correction: float = 0.0, keep
     return _core.std(x, axis, correction, keepdims)
 
 
-def cumulative_sum(x: Tensor, /, *, axis: int | None = None, dtype: DType | None = None, include_initial: bool = False) -> Tensor:
+def cumulative_sum(
+    x: Tensor, /, *, axis: int | None = None, dtype: DType | None = None, include_initial: bool = False
+) -> Tensor:
     """The running sums along `axis`, which a vector need not give."""
     return _core.cumulative_sum(x, axis, dtype, include_initial)
 
 
-def cumulative_prod(x: Tensor, /, *, axis: int | None = None, dtype: DType | None = None, include_initial: bool = False) -> Tensor:
+def cumulative_prod(
+    x: Tensor, /, *, axis: int | None = None, dtype: DType | None = None, include_initial: bool = False
+) -> Tensor:
     """The running products along `axis`, which a vector need not give."""
     return _core.cumulative_prod(x, axis, dtype, include_initial)
 
 
-def diff(x: Tensor, /, *, axis: int = -1, n: int = 1, prepend: Tensor | None = None, append: Tensor | None = None) -> Tensor:
+def diff(
+    x: Tensor, /, *, axis: int = -1, n: int = 1, prepend: Tensor | None = None, append: Tensor | None = None
+) -> Tensor:
     """Each element less the one before it, `n` times over."""
     return _core.diff(x, axis, n, prepend, append)
 
@@ -93,5 +103,3 @@ def vecdot(x1: Tensor, x2: Tensor, /, *, axis: int = -1) -> Tensor:
 def tensordot(x1: Tensor, x2: Tensor, /, *, axes: int | tuple[Ints, Ints] = 2) -> Tensor:
     """Sums of products over pairs of axes: so many last and first ones, or two lists."""
     return _core.tensordot(x1, x2, *(axes if isinstance(axes, tuple | list) else (axes,)))
-
-

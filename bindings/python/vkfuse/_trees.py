@@ -26,7 +26,9 @@ def named(tree: Any) -> dict[str, Tensor]:
 
     def add(path: str, leaf: Any) -> None:
         if not isinstance(leaf, Tensor):
-            raise TypeError(f"expected tensors in lists, tuples and dicts, but found {type(leaf).__name__} at '{path}'")
+            raise TypeError(
+                f"expected tensors in lists, tuples and dicts, but found {type(leaf).__name__} at '{path}'"
+            )
         if path in found:
             raise ValueError(f"two tensors have the name '{path}'")
         found[path] = leaf

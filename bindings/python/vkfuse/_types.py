@@ -6,7 +6,6 @@ from vkfuse import _core
 from vkfuse._arguments import Operand, choice
 from vkfuse._core import Device, DType, Tensor
 
-
 _KINDS = ("bool", "signed integer", "unsigned integer", "integral", "real floating", "numeric")
 _MAX_RANK = 8
 
@@ -99,9 +98,20 @@ class __array_namespace_info__:
 
     def default_dtypes(self, *, device: Device | None = None) -> dict[str, DType | None]:
         """The default type of each kind."""
-        return {"real floating": DType.float32, "complex floating": None, "integral": DType.int32, "indexing": DType.int32}
+        return {
+            "real floating": DType.float32,
+            "complex floating": None,
+            "integral": DType.int32,
+            "indexing": DType.int32,
+        }
 
-    def dtypes(self, *, device: Device | None = None, kind: str | tuple[str, ...] | None = None) -> dict[str, DType]:
+    def dtypes(
+        self, *, device: Device | None = None, kind: str | tuple[str, ...] | None = None
+    ) -> dict[str, DType]:
         """The standard's types that a device has. float16 and bfloat16 are beyond the standard."""
         standard = [each for each in DType if each not in (DType.float16, DType.bfloat16)]
-        return {each.name: each for each in standard if (device or Device()).supports(each) and (kind is None or isdtype(each, kind))}
+        return {
+            each.name: each
+            for each in standard
+            if (device or Device()).supports(each) and (kind is None or isdtype(each, kind))
+        }

@@ -15,9 +15,22 @@ from vkfuse._progress import ProgressBar
 from vkfuse._trees import leaves, refill
 
 if not hasattr(_core, "world"):
-    raise ImportError("this vkfuse was built without MPI; install libopenmpi-dev, and give pip the option -C cmake.define.VKFUSE_BUILD_DISTRIBUTED=ON")
+    raise ImportError(
+        "this vkfuse was built without MPI; install libopenmpi-dev, and give pip the option -C cmake.define.VKFUSE_BUILD_DISTRIBUTED=ON"
+    )
 
-__all__ = ["all_gather", "all_reduce", "average_gradients", "broadcast", "local_rank", "open_device", "rank", "reduce_scatter", "run_chunked", "size"]
+__all__ = [
+    "all_gather",
+    "all_reduce",
+    "average_gradients",
+    "broadcast",
+    "local_rank",
+    "open_device",
+    "rank",
+    "reduce_scatter",
+    "run_chunked",
+    "size",
+]
 
 
 def _reduction(how: str) -> int:
@@ -69,10 +82,21 @@ def average_gradients(gradients: Any, /, *, bucket_bytes: int = 16 << 20) -> Any
     return refill(gradients, _core.average_gradients(leaves(gradients), bucket_bytes))
 
 
-def run_chunked(function: Callable[..., Tensors], joins: Sequence[Join], /, *inputs: object, device: Device | None = None, budget: int = 256 << 20, chunk_samples: int | None = None, progress: bool | Callable[[Progress], object] = False) -> list[HostArray]:
+def run_chunked(
+    function: Callable[..., Tensors],
+    joins: Sequence[Join],
+    /,
+    *inputs: object,
+    device: Device | None = None,
+    budget: int = 256 << 20,
+    chunk_samples: int | None = None,
+    progress: bool | Callable[[Progress], object] = False,
+) -> list[HostArray]:
     """`ChunkedRunner.run`, with each rank taking a share of the same inputs. All get the joined results."""
     bar = ProgressBar()
     try:
-        return _core.run_chunked(make_job(function, joins, device, budget, chunk_samples, progress, bar), inputs)
+        return _core.run_chunked(
+            make_job(function, joins, device, budget, chunk_samples, progress, bar), inputs
+        )
     finally:
         bar.close()

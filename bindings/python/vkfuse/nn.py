@@ -15,12 +15,28 @@ def log_softmax(x: Tensor, /, axis: int = -1) -> Tensor:
     return _core.log_softmax(x, axis)
 
 
-def layer_norm(x: Tensor, /, weight: Tensor | None = None, bias: Tensor | None = None, *, eps: float = 1e-5, axis: Ints = -1) -> Tensor:
+def layer_norm(
+    x: Tensor,
+    /,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    *,
+    eps: float = 1e-5,
+    axis: Ints = -1,
+) -> Tensor:
     """`(x - mean(x)) / sqrt(var(x) + eps) * weight + bias`."""
     return _core.layer_norm(x, weight, bias, eps, axis)
 
 
-def rms_norm(x: Tensor, /, weight: Tensor | None = None, bias: Tensor | None = None, *, eps: float = 1e-5, axis: Ints = -1) -> Tensor:
+def rms_norm(
+    x: Tensor,
+    /,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    *,
+    eps: float = 1e-5,
+    axis: Ints = -1,
+) -> Tensor:
     """`x / sqrt(mean(x * x) + eps) * weight + bias`."""
     return _core.rms_norm(x, weight, bias, eps, axis)
 
@@ -40,32 +56,84 @@ def relu(x: Tensor, /) -> Tensor:
     return _core.relu(x)
 
 
-def conv1d(x: Tensor, weight: Tensor, /, bias: Tensor | None = None, *, stride: Ints = 1, padding: Ints = 0, dilation: Ints = 1, groups: int = 1) -> Tensor:
+def conv1d(
+    x: Tensor,
+    weight: Tensor,
+    /,
+    bias: Tensor | None = None,
+    *,
+    stride: Ints = 1,
+    padding: Ints = 0,
+    dilation: Ints = 1,
+    groups: int = 1,
+) -> Tensor:
     """A convolution with weights of [out_channels, channels / groups, length]."""
     return _core.conv1d(x, weight, bias, stride, padding, dilation, groups)
 
 
-def conv2d(x: Tensor, weight: Tensor, /, bias: Tensor | None = None, *, stride: Ints = 1, padding: Ints = 0, dilation: Ints = 1, groups: int = 1) -> Tensor:
+def conv2d(
+    x: Tensor,
+    weight: Tensor,
+    /,
+    bias: Tensor | None = None,
+    *,
+    stride: Ints = 1,
+    padding: Ints = 0,
+    dilation: Ints = 1,
+    groups: int = 1,
+) -> Tensor:
     """A convolution with weights of [out_channels, channels / groups, height, width]."""
     return _core.conv2d(x, weight, bias, stride, padding, dilation, groups)
 
 
-def conv_transpose1d(x: Tensor, weight: Tensor, /, bias: Tensor | None = None, *, stride: Ints = 1, padding: Ints = 0, output_padding: Ints = 0, dilation: Ints = 1, groups: int = 1) -> Tensor:
+def conv_transpose1d(
+    x: Tensor,
+    weight: Tensor,
+    /,
+    bias: Tensor | None = None,
+    *,
+    stride: Ints = 1,
+    padding: Ints = 0,
+    output_padding: Ints = 0,
+    dilation: Ints = 1,
+    groups: int = 1,
+) -> Tensor:
     """The transpose of `conv1d`, with weights of [channels, out_channels / groups, length]."""
     return _core.conv_transpose1d(x, weight, bias, stride, padding, output_padding, dilation, groups)
 
 
-def conv_transpose2d(x: Tensor, weight: Tensor, /, bias: Tensor | None = None, *, stride: Ints = 1, padding: Ints = 0, output_padding: Ints = 0, dilation: Ints = 1, groups: int = 1) -> Tensor:
+def conv_transpose2d(
+    x: Tensor,
+    weight: Tensor,
+    /,
+    bias: Tensor | None = None,
+    *,
+    stride: Ints = 1,
+    padding: Ints = 0,
+    output_padding: Ints = 0,
+    dilation: Ints = 1,
+    groups: int = 1,
+) -> Tensor:
     """The transpose of `conv2d`, with weights of [channels, out_channels / groups, height, width]."""
     return _core.conv_transpose2d(x, weight, bias, stride, padding, output_padding, dilation, groups)
 
 
-def max_pool2d(x: Tensor, /, window: Ints, *, stride: Ints | None = None, padding: Ints = 0, dilation: Ints = 1) -> Tensor:
+def max_pool2d(
+    x: Tensor, /, window: Ints, *, stride: Ints | None = None, padding: Ints = 0, dilation: Ints = 1
+) -> Tensor:
     """The greatest element of each window over the last two axes."""
     return _core.max_pool2d(x, window, stride, padding, dilation)
 
 
-def avg_pool2d(x: Tensor, /, window: Ints, *, stride: Ints | None = None, padding: Ints = 0, count_include_pad: bool = True) -> Tensor:
+def avg_pool2d(
+    x: Tensor,
+    /,
+    window: Ints,
+    *,
+    stride: Ints | None = None,
+    padding: Ints = 0,
+    count_include_pad: bool = True,
+) -> Tensor:
     """The mean of each window over the last two axes."""
     return _core.avg_pool2d(x, window, stride, padding, count_include_pad)
 
@@ -75,7 +143,16 @@ def resize(x: Tensor, /, size: Ints, *, mode: str = "nearest", align_corners: bo
     return _core.resize(x, size, choice("mode", mode, "nearest", "bilinear") == 1, align_corners)
 
 
-def attention(query: Tensor, key: Tensor, value: Tensor, /, *, mask: Tensor | None = None, causal: bool = False, scale: float | None = None) -> Tensor:
+def attention(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    /,
+    *,
+    mask: Tensor | None = None,
+    causal: bool = False,
+    scale: float | None = None,
+) -> Tensor:
     """`softmax(query @ key.mT * scale + mask) @ value` in one kernel, on [..., heads, length, depth].
 
     A bool mask keeps the keys where it is true. With `causal`, the queries are the last positions. Keys and

@@ -35,7 +35,9 @@ class SGD:
     def step(self, parameters: Any, gradients: Any) -> None:
         """Updates the parameters in place. The gradients have the same structure."""
         old = _distinct(parameters)
-        new, self.state = _core.sgd(old, named(gradients), self.state, self.learning_rate, self.momentum, self.weight_decay)
+        new, self.state = _core.sgd(
+            old, named(gradients), self.state, self.learning_rate, self.momentum, self.weight_decay
+        )
         _rebind(old, new)
 
 
@@ -52,21 +54,42 @@ class AdamW:
     def step(self, parameters: Any, gradients: Any) -> None:
         """Updates the parameters in place. The gradients have the same structure."""
         old = _distinct(parameters)
-        new, self.state = _core.adamw(old, named(gradients), self.state, self.learning_rate, *self.betas, self.eps, self.weight_decay)
+        new, self.state = _core.adamw(
+            old, named(gradients), self.state, self.learning_rate, *self.betas, self.eps, self.weight_decay
+        )
         _rebind(old, new)
 
 
-def save_checkpoint(file: str | PathLike[str], parameters: Any, optimizer: SGD | AdamW, /, *, generator: Generator | None = None) -> None:
+def save_checkpoint(
+    file: str | PathLike[str],
+    parameters: Any,
+    optimizer: SGD | AdamW,
+    /,
+    *,
+    generator: Generator | None = None,
+) -> None:
     """Writes the parameters, the optimizer's state and the generator's to a safetensors file, in one step."""
-    _core.save_checkpoint(file, named(parameters), optimizer.state, (generator or _core.default_generator()).state)
+    _core.save_checkpoint(
+        file, named(parameters), optimizer.state, (generator or _core.default_generator()).state
+    )
 
 
-def load_checkpoint(file: str | PathLike[str], parameters: Any, optimizer: SGD | AdamW, /, *, generator: Generator | None = None) -> None:
+def load_checkpoint(
+    file: str | PathLike[str],
+    parameters: Any,
+    optimizer: SGD | AdamW,
+    /,
+    *,
+    generator: Generator | None = None,
+) -> None:
     """Puts all three back as they were saved. If the parameters do not match the file's, nothing changes."""
     ours = _distinct(parameters)
     stored, state, draws = _core.load_checkpoint(file, next((x.device for x in ours.values()), None))
     for name in sorted(ours.keys() | stored.keys()):
-        here, there = (f"{each[name].dtype.name}{list(each[name].shape)}" if name in each else "missing" for each in (ours, stored))
+        here, there = (
+            f"{each[name].dtype.name}{list(each[name].shape)}" if name in each else "missing"
+            for each in (ours, stored)
+        )
         if here != there:
             raise ValueError(f"load_checkpoint: the parameter '{name}' is {here}, but in the file {there}")
     _rebind(ours, stored)

@@ -8,7 +8,6 @@ from vkfuse import _core
 from vkfuse._arguments import Tensors, as_list
 from vkfuse._core import Counter, Device, Stats, Tensor
 
-
 __all__ = ["Comparison", "Counter", "Verdict", "compare", "compare_with_reference", "count", "match_snapshot"]
 
 
@@ -44,18 +43,33 @@ def count(code: Callable[[], object], /, *, device: Device | None = None) -> Sta
     return counter.stats()
 
 
-def compare(actual: Tensor, expected: Tensor, /, *, rtol: float | None = None, atol: float | None = None, ulps: float | None = None) -> Comparison:
+def compare(
+    actual: Tensor,
+    expected: Tensor,
+    /,
+    *,
+    rtol: float | None = None,
+    atol: float | None = None,
+    ulps: float | None = None,
+) -> Comparison:
     """Compares types, shapes and elements. With no tolerance given, one suits the type."""
     return Comparison(*_core.compare(actual, expected, rtol, atol, ulps))
 
 
-def compare_with_reference(function: Callable[..., Tensors], /, *inputs: Tensor, rtol: float | None = None, atol: float | None = None, ulps: float | None = None) -> Comparison:
+def compare_with_reference(
+    function: Callable[..., Tensors],
+    /,
+    *inputs: Tensor,
+    rtol: float | None = None,
+    atol: float | None = None,
+    ulps: float | None = None,
+) -> Comparison:
     """Calls `function` on the inputs, and on copies of them on the reference device, and compares."""
-    return Comparison(*_core.compare_with_reference(lambda x: as_list(function(*x)), inputs, rtol, atol, ulps))
+    return Comparison(
+        *_core.compare_with_reference(lambda x: as_list(function(*x)), inputs, rtol, atol, ulps)
+    )
 
 
 def match_snapshot(text: str, file: str | PathLike[str], /, *, update: bool | None = None) -> Verdict:
     """Compares `text` with a file, and gives a unified diff. VKFUSE_UPDATE_SNAPSHOTS=1 writes it."""
     return Verdict(*_core.match_snapshot(text, file, update))
-
-

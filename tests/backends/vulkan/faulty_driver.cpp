@@ -88,7 +88,8 @@ Device FaultyDriver::open() const {
   std::unique_ptr<Backend> backend = vulkan::open(instance_, {.name = settings.name,
                                                               .memory_budget = settings.memory_budget,
                                                               .cache_dir = settings.cache_dir,
-                                                              .emulate = settings.emulate, .compile_threads = 1});
+                                                              .emulate = settings.emulate,
+                                                              .compile_threads = 1});
   return detail::Access::device(
       std::make_shared<Runtime>(std::move(backend), settings.fusion, settings.memory_budget));
 }

@@ -71,8 +71,8 @@ TEST_CASE("random ranges never overlap nor forget their last use", "[host][vulka
   for (Serial now = 1; now < 4000; ++now) {
     if (Range* range = random() % 2 == 0 ? ranges.take(1 + static_cast<int>(random() % 40)) : nullptr) {
       REQUIRE(range->offset + range->size <= kSize);
-      REQUIRE(std::ranges::all_of(bytes_of(*range),
-                                  [&](Byte b) { return !b.taken && b.last_use <= range->last_use.get()[0]; }));
+      REQUIRE(std::ranges::all_of(
+          bytes_of(*range), [&](Byte b) { return !b.taken && b.last_use <= range->last_use.get()[0]; }));
       range->last_use.set(0, now);
       std::ranges::fill(bytes_of(*range), Byte{true, now});
       live.push_back(range);

@@ -67,7 +67,8 @@ Instruction draw_convolution(Builder& b, int x, bool transposed) {
   const std::int64_t channels = b.length(x, -3);
   const std::int64_t groups = b.random.chance(0.3) ? channels : 1;
   const std::int64_t each = b.random.integer(1, 5);
-  const Shape weight{transposed ? channels : each * groups, transposed ? each : channels / groups, b.random.integer(1, 3), b.random.integer(1, 3)};
+  const Shape weight{transposed ? channels : each * groups, transposed ? each : channels / groups,
+                     b.random.integer(1, 3), b.random.integer(1, 3)};
   return {.operands = {result(x), result(b.value(weight, b.dtype(x)))},
           .numbers = {b.random.integer(1, 2), b.random.integer(0, 2), b.random.integer(1, 2), groups}};
 }
@@ -79,7 +80,8 @@ Tensor as_images(Tensor x) {
 }
 
 Instruction draw_window(Builder& b, int x) {
-  return {.operands = {result(x)}, .numbers = {b.random.integer(1, 3), b.random.integer(1, 3), b.random.integer(1, 2), b.flag()}};
+  return {.operands = {result(x)},
+          .numbers = {b.random.integer(1, 3), b.random.integer(1, 3), b.random.integer(1, 2), b.flag()}};
 }
 
 Instruction draw_attention(Builder& b, int x) {
@@ -87,36 +89,46 @@ Instruction draw_attention(Builder& b, int x) {
   Instruction instruction{.operands = {result(x), result(b.value({keys, b.length(x, -1)}, b.dtype(x))),
                                        result(b.value({keys, b.random.pick({1, 4, 9})}, b.dtype(x)))},
                           .keywords = {{"causal", b.flag()}}};
-  if (b.random.chance(0.4)) instruction.operands.push_back(result(b.input({keys}, b.random.chance(0.5) ? bool_ : b.dtype(x))));
+  if (b.random.chance(0.4))
+    instruction.operands.push_back(result(b.input({keys}, b.random.chance(0.5) ? bool_ : b.dtype(x))));
   return instruction;
 }
 
 void add_layers(Operations& table) {
-  table["conv2d"] = {Family::Network, [](Builder& b, int x) { return draw_convolution(b, x, false); }, [](const Call& c) {
-    const Numbers& n = c.is.numbers;
-    return nn::conv2d(as_images(c.x()), c.tensors[1], {.stride = n[0], .padding = n[1], .dilation = n[2], .groups = n[3]});
-  }};
-  table["conv_transpose2d"] = {Family::Network, [](Builder& b, int x) { return draw_convolution(b, x, true); }, [](const Call& c) {
-    const Numbers& n = c.is.numbers;
-    return nn::conv_transpose2d(as_images(c.x()), c.tensors[1], {.stride = n[0], .padding = n[1] / 2, .dilation = n[2], .groups = n[3]});
-  }};
+  table["conv2d"] = {Family::Network, [](Builder& b, int x) { return draw_convolution(b, x, false); },
+                     [](const Call& c) {
+                       const Numbers& n = c.is.numbers;
+                       return nn::conv2d(as_images(c.x()), c.tensors[1],
+                                         {.stride = n[0], .padding = n[1], .dilation = n[2], .groups = n[3]});
+                     }};
+  table["conv_transpose2d"] = {
+      Family::Network, [](Builder& b, int x) { return draw_convolution(b, x, true); },
+      [](const Call& c) {
+        const Numbers& n = c.is.numbers;
+        return nn::conv_transpose2d(as_images(c.x()), c.tensors[1],
+                                    {.stride = n[0], .padding = n[1] / 2, .dilation = n[2], .groups = n[3]});
+      }};
   table["max_pool2d"] = {Family::Network, draw_window, [](const Call& c) {
-    const Numbers& n = c.is.numbers;
-    return nn::max_pool2d(c.x(), {n[0], n[1]}, {.stride = n[2], .padding = n[3]});
-  }};
+                           const Numbers& n = c.is.numbers;
+                           return nn::max_pool2d(c.x(), {n[0], n[1]}, {.stride = n[2], .padding = n[3]});
+                         }};
   table["avg_pool2d"] = {Family::Network, draw_window, [](const Call& c) {
-    const Numbers& n = c.is.numbers;
-    return nn::avg_pool2d(c.x(), {n[0], n[1]}, {.stride = n[2], .padding = n[3], .count_include_pad = n[2] == 1});
-  }};
+                           const Numbers& n = c.is.numbers;
+                           return nn::avg_pool2d(
+                               c.x(), {n[0], n[1]},
+                               {.stride = n[2], .padding = n[3], .count_include_pad = n[2] == 1});
+                         }};
   table["resize"] = {Family::Network, draw_window, [](const Call& c) {
-    const Numbers& n = c.is.numbers;
-    return nn::resize(c.x(), {2 * n[0], 3 * n[1]}, {.mode = n[3] != 0 ? nn::ResizeMode::Bilinear : nn::ResizeMode::Nearest});
-  }};
+                       const Numbers& n = c.is.numbers;
+                       return nn::resize(
+                           c.x(), {2 * n[0], 3 * n[1]},
+                           {.mode = n[3] != 0 ? nn::ResizeMode::Bilinear : nn::ResizeMode::Nearest});
+                     }};
   table["attention"] = {Family::Network, draw_attention, [](const Call& c) {
-    nn::AttentionOptions options{.causal = c.flag("causal")};
-    if (c.tensors.size() > 3) options.mask = c.tensors[3];
-    return nn::attention(c.x(), c.tensors[1], c.tensors[2], options);
-  }};
+                          nn::AttentionOptions options{.causal = c.flag("causal")};
+                          if (c.tensors.size() > 3) options.mask = c.tensors[3];
+                          return nn::attention(c.x(), c.tensors[1], c.tensors[2], options);
+                        }};
 }
 
 }  // namespace

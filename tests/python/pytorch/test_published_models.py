@@ -1,15 +1,15 @@
 """The examples, with their published weights, against PyTorch."""
 
-import classify
-import generate
 import numpy as np
-import published
-import search
 import timm
 import torch
 import transformers
 from PIL import Image
 
+import classify
+import generate
+import published
+import search
 import vkfuse as vf
 
 torch.set_grad_enabled(False)
@@ -20,7 +20,9 @@ def test_minilm():
     tokens, mask = search.tokenize(published.tokenizer(search.MODEL), search.DOCUMENTS)
     cost = vf.testing.count(lambda: encoder(tokens, mask))
     weights = torch.from_dlpack(mask).float()
-    hidden = transformers.AutoModel.from_pretrained(search.MODEL)(torch.from_dlpack(tokens), weights).last_hidden_state
+    hidden = transformers.AutoModel.from_pretrained(search.MODEL)(
+        torch.from_dlpack(tokens), weights
+    ).last_hidden_state
     expected = torch.nn.functional.normalize((hidden * weights[..., None]).sum(1))
     error = np.abs(np.asarray(encoder(tokens, mask)) - expected.numpy()).max()
     print(f"\nMiniLM: largest error {error:.1e}, {cost.dispatches} dispatches")
@@ -37,7 +39,9 @@ def test_gpt2():
     compiles = steps[-1][1].compiles - steps[24][1].compiles
     allocated = steps[-1][1].allocated_bytes - steps[-2][1].allocated_bytes
     cache = 2 * (len(prompt) + 50) * 768 * 4
-    print(f"\nGPT-2: {compiles} compiles in the last 25 tokens; a token allocates {allocated} bytes, and one layer's cache has {cache}")
+    print(
+        f"\nGPT-2: {compiles} compiles in the last 25 tokens; a token allocates {allocated} bytes, and one layer's cache has {cache}"
+    )
     assert [token for token, _ in steps] == expected.tolist()
     assert compiles == 0
     assert allocated < cache

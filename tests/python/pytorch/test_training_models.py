@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-import characters
-import digits
 import numpy as np
 import pytest
 import torch
 import torch.nn.functional as F
 
+import characters
+import digits
 import vkfuse as vf
 from vkfuse._trees import leaves, map_leaves
 
@@ -44,7 +44,11 @@ def transformer_loss(p, windows):
 
     x = p["bytes"][windows[:, :-1]] + p["places"]
     for w in p["layers"]:
-        qkv = (norm(x, w["attention gain"]) @ w["qkv"]).unflatten(2, (3, characters.HEADS, -1)).permute(2, 0, 3, 1, 4)
+        qkv = (
+            (norm(x, w["attention gain"]) @ w["qkv"])
+            .unflatten(2, (3, characters.HEADS, -1))
+            .permute(2, 0, 3, 1, 4)
+        )
         x = x + F.scaled_dot_product_attention(*qkv, is_causal=True).transpose(1, 2).flatten(2) @ w["out"]
         x = x + F.gelu(norm(x, w["mixing gain"]) @ w["up"]) @ w["down"]
     return F.cross_entropy((norm(x) @ p["bytes"].T).flatten(0, 1), windows[:, 1:].flatten())
@@ -67,5 +71,7 @@ def test_transformer():
         theirs.step()
         losses.append((characters.step(parameters, ours, windows), expected.item()))
     worst = np.abs(np.divide(*np.transpose(losses)) - 1).max()
-    print(f"\nTransformer: the loss falls from {losses[0][0]:.2f} to {losses[-1][0]:.2f}, within {worst:.1e} of PyTorch's")
+    print(
+        f"\nTransformer: the loss falls from {losses[0][0]:.2f} to {losses[-1][0]:.2f}, within {worst:.1e} of PyTorch's"
+    )
     assert worst <= 0.01

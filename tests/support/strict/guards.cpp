@@ -18,9 +18,7 @@ constexpr std::int64_t kMostPoisoned = 64 << 20;
 }  // namespace
 
 Guards::Guards(const detail::vulkan::LogicalDevice& device)
-    : device_(device.handle),
-      vk_(device.vk),
-      memory_(device.physical.memory) {}
+    : device_(device.handle), vk_(device.vk), memory_(device.physical.memory) {}
 
 void Guards::begin(VkCommandBuffer commands) {
   commands_ = commands;

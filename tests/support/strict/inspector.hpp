@@ -66,7 +66,8 @@ class Inspector {
   struct Buffer {
     std::int64_t size = 0;
     VkDeviceAddress address = 0;
-    bool borrowed = false;  ///< It gets neither poison nor guards: its owner checks what surrounds its ranges.
+    bool borrowed =
+        false;  ///< It gets neither poison nor guards: its owner checks what surrounds its ranges.
     std::byte* memory = nullptr;         ///< What the device sees, if it is mapped.
     std::vector<std::uint32_t> cache{};  ///< What the host sees, if that differs.
   };

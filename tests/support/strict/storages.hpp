@@ -41,7 +41,8 @@ class StorageHistory {
       if (storage.extent.buffer != buffer) break;
       const bool there = std::get<2>(entry->first) < serial && serial <= storage.replaced_after;
       if (there && storage.extent.begin == at) return &storage;
-      if (there && at < storage.extent.end && (newest == nullptr || storage.age > newest->age)) newest = &storage;
+      if (there && at < storage.extent.end && (newest == nullptr || storage.age > newest->age))
+        newest = &storage;
     }
     return newest;
   }

@@ -102,7 +102,8 @@ class Reflector {
   }
 
   void add_variable(Word id, Word type, Word storage) {
-    if (storage == StorageClassStorageBuffer || (storage == StorageClassUniform && module_.decoration(type, DecorationBufferBlock))) {
+    if (storage == StorageClassStorageBuffer ||
+        (storage == StorageClassUniform && module_.decoration(type, DecorationBufferBlock))) {
       add_buffer(id, type);
     } else if (storage == StorageClassUniform || storage == StorageClassUniformConstant) {
       refuse("it has a uniform block, an image or a sampler; use storage buffers and push constants");
@@ -135,7 +136,8 @@ class Reflector {
       buffer.stride = std::max<std::int64_t>(
           buffer.stride, module_.decoration(block.operands.back(), DecorationArrayStride).value_or(0));
     }
-    buffer.written |= module_.decoration(id, DecorationNonReadable) || module_.decoration(type, 0, DecorationNonReadable);
+    buffer.written |=
+        module_.decoration(id, DecorationNonReadable) || module_.decoration(type, 0, DecorationNonReadable);
     pointers_[id] = &buffer;
   }
 
@@ -152,7 +154,8 @@ class Reflector {
 
   [[nodiscard]] Place place_of(Word structure, std::size_t member, std::int64_t otherwise) const {
     const std::optional<Word> offset = module_.decoration(structure, member, DecorationOffset);
-    return {offset ? *offset : otherwise, module_.decoration(structure, member, DecorationMatrixStride).value_or(0),
+    return {offset ? *offset : otherwise,
+            module_.decoration(structure, member, DecorationMatrixStride).value_or(0),
             module_.decoration(structure, member, DecorationRowMajor).has_value()};
   }
 

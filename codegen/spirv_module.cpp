@@ -28,7 +28,8 @@ Module::Module(std::span<const Word> words) : header_(words.begin(), words.begin
     if (opcode >= OpConstantTrue && opcode <= OpSpecConstantOp) definitions_[x[1]] = statements_.size();
     if (opcode == OpDecorate) decorations_[{x[0], kWhole, x[1]}] = x.size() > 2 ? x[2] : 0;
     if (opcode == OpMemberDecorate) decorations_[{x[0], x[1], x[2]}] = x.size() > 3 ? x[3] : 0;
-    if (opcode == OpDecorate && x[1] == DecorationBuiltIn && x[2] == kWorkgroupSizeBuiltIn) workgroup_size_ = x[0];
+    if (opcode == OpDecorate && x[1] == DecorationBuiltIn && x[2] == kWorkgroupSizeBuiltIn)
+      workgroup_size_ = x[0];
     statements_.push_back({opcode, {x.begin(), x.end()}});
   }
 }

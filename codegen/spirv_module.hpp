@@ -17,7 +17,7 @@ namespace vkfuse::detail::spirv {
 using Word = std::uint32_t;
 
 // clang-format off
-enum Opcode : std::uint16_t {
+enum Opcode : std::uint8_t {
   OpExtension = 10, OpExtInst = 12, OpEntryPoint = 15, OpExecutionMode = 16, OpCapability = 17,
   OpTypeBool = 20, OpTypeInt = 21, OpTypeFloat = 22, OpTypeVector = 23, OpTypeMatrix = 24, OpTypeArray = 28,
   OpTypeRuntimeArray = 29, OpTypeStruct = 30, OpTypePointer = 32, OpConstantTrue = 41, OpConstant = 43,

@@ -57,7 +57,9 @@ def prepare(name: str, variant: str, arrays: list[Array]) -> Program | None:
 
     def run() -> Callable[[], Sequence[Any]]:
         results = main(*inputs)
-        return lambda: [read(config.device, x) for x in (results if isinstance(results, tuple) else [results])]
+        return lambda: [
+            read(config.device, x) for x in (results if isinstance(results, tuple) else [results])
+        ]
 
     return run
 

@@ -72,8 +72,8 @@ TEST_CASE("wrapped ranges at any word are read and written in place, and nothing
   const auto [buffer, values] = application.counting_buffer(1024);
   const auto [first, length] =
       GENERATE(std::pair{0, 256}, std::pair{64, 64}, std::pair{1, 7}, std::pair{67, 130});
-  const auto range = [&, length = length](int start) {
-    return vulkan::wrap(device, {buffer.handle, start * sizeof(float), length * sizeof(float)});
+  const auto range = [&, handle = buffer.handle, length = length](int start) {
+    return vulkan::wrap(device, {handle, start * sizeof(float), length * sizeof(float)});
   };
   const Buffer from = range(first);
   const Buffer to = range(512 + first);

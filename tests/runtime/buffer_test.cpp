@@ -51,7 +51,7 @@ TEST_CASE("fills, copies, writes, mappings and evaluations of a buffer follow a 
                         buffer.map(MapMode::ReadWrite, {to, size}).bytes().begin());
     } else {
       eval_into(~flip(buffer.view(uint8, {size}, {.offset = from})), buffer, to);
-      std::transform(source.rbegin(), source.rend(), fresh.begin(), std::bit_not());
+      std::ranges::transform(source.rbegin(), source.rend(), fresh.begin(), std::bit_not());
     }
     std::ranges::copy(fresh, model.begin() + to);
     if (step % 7 == 0) REQUIRE(bytes_in(buffer) == model);

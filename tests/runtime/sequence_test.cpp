@@ -113,6 +113,7 @@ TEST_CASE("sequences nest, and threads share them") {
   Tensors results(4);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(results.size());
     for (std::size_t k = 0; k < results.size(); ++k)
       threads.emplace_back([&, k] { results[k] = outer.replay({x, k})[0]; });
   }

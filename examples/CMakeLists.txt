@@ -7,8 +7,8 @@ file(GLOB projects CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(project IN LISTS projects)
   cmake_path(GET project PARENT_PATH folder)
   add_subdirectory("${folder}")
-  if(VKFUSE_BUILD_TESTS)
-    get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+  get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS) # none, where MPI is wanted and off
+  if(VKFUSE_BUILD_TESTS AND targets)
     add_dependencies(vkfuse_tests ${targets}) # so that whatever builds the tests builds these
   endif()
 endforeach()

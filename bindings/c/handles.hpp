@@ -53,11 +53,12 @@ class Table {
  public:
   static constexpr Kind kKind = OfKind;
 
-  static std::uint64_t add(Object object) {
+  template <class From>
+  static std::uint64_t add(From&& object) {
     const std::uint64_t id = instance().next_.fetch_add(1, std::memory_order_relaxed);
     Shard& shard = shard_of(id);
     const std::scoped_lock lock(shard.mutex);
-    shard.objects.insert({id, std::move(object)});
+    shard.objects.emplace(id, Object(std::forward<From>(object)));
     return id;
   }
 

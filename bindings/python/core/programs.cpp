@@ -40,6 +40,7 @@ void bind_evaluation(nb::module_& m) {
       .def("stop", [](Profiler& self) {
         const Profile profile = interruptibly([&] { return self.stop(); });
         std::vector<std::tuple<int, std::string, double, double, int, std::int64_t>> events;
+        events.reserve(profile.events.size());
         for (const ProfileEvent& e : profile.events)
           events.emplace_back(static_cast<int>(e.phase), e.label, e.start, e.duration, e.thread,
                               e.bytes_moved);

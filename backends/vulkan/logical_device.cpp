@@ -81,6 +81,8 @@ LogicalDevice::LogicalDevice(const Instance& instance, PhysicalDevice chosen, Lo
       handle(terms.device),
       vk(load_functions(instance.vk.vkGetDeviceProcAddr, handle)) {
   queues.resize(std::min(queues.size(), kMaxQueues));
+  // A layer may offer it even though the application's instance lacks the extension, which we cannot see.
+  vk.vkCmdBeginDebugUtilsLabelEXT = nullptr;
   if (Layer::installed != nullptr) Layer::installed->opened(*this);
 }
 

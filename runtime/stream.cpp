@@ -187,7 +187,8 @@ void Stream::execute(const std::shared_ptr<const Executable>& executable, Substi
 
   const std::span<Storage* const> inputs = window_.storages();
   buffers_.reserve(inputs.size() + plan.allocations.size() + plan.results.size());
-  buffers_.assign(inputs.begin(), inputs.end());
+  buffers_.clear();
+  for (Storage* input : inputs) buffers_.push_back(input);  // too few for memmove to pay
   const absl::Cleanup release_allocations = [&] {
     for (Storage* buffer : std::span(buffers_).subspan(inputs.size())) memory.release(buffer);
   };
@@ -196,15 +197,16 @@ void Stream::execute(const std::shared_ptr<const Executable>& executable, Substi
     buffers_.push_back(replaced ? Memory::retain(substitute.storage) : dispatcher_.allocate(bytes));
   }
   const std::span<Storage* const> planned = buffers_;
-  results_.assign(plan.results.begin(), plan.results.end());
-  for (PlannedResult& result : results_) {
-    if (result.buffer != substitute.buffer && buffers_[result.buffer]->may_change()) [[unlikely]] {
-      result = copy_out(executable->trace, result);
+  std::span<const PlannedResult> results = plan.results;
+  for (std::size_t k = 0; k < results.size(); ++k) {
+    if (results[k].buffer != substitute.buffer && buffers_[results[k].buffer]->may_change()) [[unlikely]] {
+      if (results.data() != results_.data()) results = results_ = plan.results;
+      results_[k] = copy_out(executable->trace, results[k]);
     }
   }
   dispatcher_.run(executable, planned, window_.scalars(), window_.numbers());
 
-  for (const PlannedResult& result : results_) {
+  for (const PlannedResult& result : results) {
     Value& value = window_.result(static_cast<std::size_t>(result.operation));
     value.storage = result.buffer == substitute.buffer ? nullptr : Memory::retain(buffers_[result.buffer]);
     value.layout = result.layout;

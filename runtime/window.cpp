@@ -6,6 +6,19 @@
 #include "absl/container/inlined_vector.h"
 
 namespace vkfuse::detail {
+namespace {
+
+// Unlike `resize`, this has no code for growing, and mostly comes down to one store.
+template <class Item>
+void truncate(std::vector<Item>& items, std::size_t size) noexcept {
+  if (size == 0) [[likely]] {
+    items.clear();
+  } else {
+    items.erase(items.begin() + static_cast<std::ptrdiff_t>(size), items.end());
+  }
+}
+
+}  // namespace
 
 using Source = Operand::Source;
 
@@ -70,16 +83,16 @@ void Window::clear() noexcept {
 // A number has one scalar, and no words.
 void Window::restart() noexcept {
   for (Storage* storage : storages_) release(storage);
-  trace_.operations.resize(numbers_);
-  trace_.held.resize(numbers_);
-  trace_.scalars.resize(numbers_);
+  truncate(trace_.operations, numbers_);
+  truncate(trace_.held, numbers_);
+  truncate(trace_.scalars, numbers_);
   trace_.inputs.clear();
   trace_.storages.clear();
   trace_.words.clear();
   trace_.programs.clear();
-  results_.resize(numbers_);
+  truncate(results_, numbers_);
   for (Result& number : results_) number.uses = 1;
-  scalars_.resize(numbers_);
+  truncate(scalars_, numbers_);
   storages_.clear();
   storage_uses_.clear();
   previous_input_.clear();

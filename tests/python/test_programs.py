@@ -107,11 +107,13 @@ def is_interrupted(read, x):
 def test_a_wait_releases_the_gil_and_answers_ctrl_c(read):
     x = vf.asarray(np.ones((1024, 1024), np.float32))
     interval = sys.getswitchinterval()
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
     sys.setswitchinterval(1000)  # the timer's thread then runs only if the GIL is released
     try:
         assert any(is_interrupted(read, x) for _ in range(20))
     finally:
         sys.setswitchinterval(interval)
+        signal.signal(signal.SIGINT, handler)
 
 
 def test_the_stub_names_only_what_exists():

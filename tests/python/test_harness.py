@@ -2,6 +2,7 @@ import json
 import xml.etree.ElementTree as ET
 
 import compare
+import pytest
 
 import standings
 import vkfuse as vf
@@ -46,3 +47,7 @@ def test_profiler():
     assert "Map: exp, add" in profile.summary()
     assert any(event["name"] == "Map: exp, add" for event in json.loads(profile.trace())["traceEvents"])
     assert vf.explain(y * 2, graphviz=True).startswith("digraph")
+    with pytest.raises(ZeroDivisionError), profile:
+        divmod(1, 0)
+    with pytest.raises(ValueError, match="only after"):
+        profile.summary()  # and not the first block's

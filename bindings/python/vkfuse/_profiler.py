@@ -29,6 +29,7 @@ class Profiler:
 
     def __enter__(self) -> Self:
         self._running = _core.Profiler(self._device)
+        self.events, self._summary, self._trace = [], "", ""
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -12,11 +12,15 @@ target_link_libraries(plugin PRIVATE vkfuse::vkfuse)
 add_executable(plugin_host plugin_host.cpp)
 target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
 
+# The README's program, linked by the lines that building.md gives.
 file(READ ../../README.md readme)
 string(REGEX MATCH "```cpp([^`]*)```" snippet "${readme}")
 file(WRITE "${CMAKE_BINARY_DIR}/readme.cpp" "${CMAKE_MATCH_1}")
-add_executable(readme "${CMAKE_BINARY_DIR}/readme.cpp")
-target_link_libraries(readme PRIVATE vkfuse::vkfuse)
+add_executable(my_program "${CMAKE_BINARY_DIR}/readme.cpp")
+set_target_properties(my_program PROPERTIES OUTPUT_NAME readme)
+file(READ ../../docs/building.md building)
+string(REGEX MATCH "```cmake([^`]*)```" snippet "${building}")
+cmake_language(EVAL CODE "${CMAKE_MATCH_1}")
 
 # Each program in docs/ must build, and end without an error. The fragments share one program.
 enable_testing()

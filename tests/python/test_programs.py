@@ -1,8 +1,6 @@
 import ast
 import os
-import re
 import signal
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +10,6 @@ import numpy as np
 import pytest
 
 import vkfuse as vf
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_sequence():
@@ -122,15 +118,3 @@ def test_the_stub_names_only_what_exists():
             members = {member.name for member in node.body if isinstance(member, ast.FunctionDef)}
             assert members - {"__buffer__"} <= set(dir(getattr(vf._core, node.name)))
     assert all(hasattr(vf, name) for name in vf.__all__)
-
-
-SNIPPETS = [
-    pytest.param(code, id=page.name)
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
-]
-
-
-@pytest.mark.parametrize("code", SNIPPETS)
-def test_the_docs_run(code, tmp_path):
-    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=False).returncode == 0

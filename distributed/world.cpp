@@ -31,8 +31,13 @@ void keep_extremes(void* others, void* own, int* count,
   keep_extremes<Greatest>(static_cast<double*>(others), static_cast<double*>(own), *count);
 }
 
+struct Dissent {
+  std::size_t rank;
+  std::string call;
+};
+
 // What some rank says instead, if the ranks do not all say `call`.
-std::optional<std::string> dissent(const std::string& call) {
+std::optional<Dissent> dissent(const std::string& call) {
   const World& w = world();
   const std::uint64_t hash = std::hash<std::string>()(call);
   std::array<std::uint64_t, 2> bounds = {hash, ~hash};
@@ -49,7 +54,15 @@ std::optional<std::string> dissent(const std::string& call) {
                  w.ranks);
   std::size_t other = 0;
   while (other + 1 < lengths.size() && calls.compare(starts[other], lengths[other], call) == 0) ++other;
-  return "rank " + std::to_string(other) + " is at " + calls.substr(starts[other], lengths[other]);
+  return Dissent{other, calls.substr(starts[other], lengths[other])};
+}
+
+// Of a long call, its start and the part where it first differs from `other`.
+std::string excerpt(const std::string& call, const std::string& other) {
+  constexpr std::size_t kPart = 100;
+  const auto at = static_cast<std::size_t>(std::ranges::mismatch(call, other).in1 - call.begin());
+  const std::string shown = call.size() > at + kPart ? call.substr(0, at + kPart) + "..." : call;
+  return at > 2 * kPart ? shown.substr(0, kPart) + "..." + shown.substr(at - kPart) : shown;
 }
 
 // A rank that ends early, as after an exception that it caught, would wait in MPI_Finalize for ranks that
@@ -91,12 +104,22 @@ const World& world() {
 }
 
 void agree(const std::string& call) {
-  constexpr std::size_t kQuoted = 300;
-  if (const std::optional<std::string> other = dissent(call)) {
+  if (const std::optional<Dissent> other = dissent(call)) {
     throw Error(ErrorCode::InvalidArgument, "the ranks disagree: rank " + std::to_string(rank()) + " is at " +
-                                                call.substr(0, kQuoted) + ", but " +
-                                                other->substr(0, kQuoted));
+                                                excerpt(call, other->call) + ", but rank " +
+                                                std::to_string(other->rank) + " is at " +
+                                                excerpt(other->call, call));
   }
+}
+
+void prepare_and_agree(const std::string& call, const std::function<void()>& prepare) {
+  try {
+    prepare();
+  } catch (...) {
+    dissent("a failure in " + call);
+    throw;
+  }
+  agree(call);
 }
 
 void agree_on_success(const std::string& work, const std::exception_ptr& failure) {

@@ -5,6 +5,7 @@
 #include <mpi.h>
 
 #include <exception>
+#include <functional>
 #include <string>
 
 #include "vkfuse/distributed.hpp"
@@ -25,6 +26,10 @@ const World& world();
 /// Throws on every rank unless they all give the same description of their call. Any message after that is
 /// one that the others expect, where a mismatch in MPI itself would hang or corrupt memory.
 void agree(const std::string& call);
+
+/// `prepare`, and then `agree`. A rank that fails in it tells the others: if it went on alone, they would
+/// take its next call for this one.
+void prepare_and_agree(const std::string& call, const std::function<void()>& prepare);
 
 /// Throws on every rank if any has a `failure` in its `work`: on that one, the failure itself.
 void agree_on_success(const std::string& work, const std::exception_ptr& failure);

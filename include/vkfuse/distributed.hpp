@@ -33,7 +33,8 @@ enum class Reduce : std::uint8_t {
   Mean,  ///< Of floats.
 };
 
-// These wait for their tensor and for the other ranks. Results have its type, and lie on its device.
+// These wait for their tensor and for the other ranks. Results have its type, and lie on its device. They
+// have no gradient rule. If one rank cannot read its tensor, all get an error.
 
 /// Combines the ranks' tensors element by element. 16-bit floats are combined in float32.
 VKFUSE_API Tensor all_reduce(const Tensor& x, Reduce how = Reduce::Sum);

@@ -42,6 +42,13 @@ def collectives():
     for mean, own in zip(mpi.average_gradients(gradients, bucket_bytes=32), gradients, strict=True):
         assert vf.testing.compare(mean, vf.full_like(own, (SIZE - 1) / 2))
 
+    x = vf.ones(SIZE, device=DEVICE)
+    for call in (mpi.all_reduce, mpi.reduce_scatter, mpi.all_gather, mpi.broadcast, mpi.average_gradients):
+        with pytest.raises(vf.UnsupportedError, match=f"{call.__name__} has no gradient rule"):
+            vf.grad(lambda x, call=call: vf.sum(call(x)))(x)
+    gradient, total = vf.grad(lambda x: (vf.sum(x), mpi.all_reduce(x)), has_aux=True)(x)
+    assert (gradient.tolist(), total.tolist()) == ([1] * SIZE, [SIZE] * SIZE)
+
     for samples in (1, 11):
         data = np.arange(2 * samples, dtype=np.int32).reshape(samples, 2)
         results = mpi.run_chunked(
@@ -65,12 +72,18 @@ def disagreements():
         (lambda: mpi.all_gather(vf.astype(x, vf.int32) if RANK else x), "int32"),
         (lambda: mpi.broadcast(x, RANK), "from rank 0"),
         (lambda: mpi.average_gradients([x] * (1 + RANK)), "average_gradients"),
+        (lambda: mpi.average_gradients([x] * 99 + [x[RANK:]] + [x] * 99), r"#99 float32\[1\]"),
         (lambda: mpi.all_gather(x) if RANK else mpi.all_reduce(x), "all_gather"),
     ]:
         with pytest.raises(ValueError, match=f"the ranks disagree.*{text}"):
             call()
-    with pytest.raises(ValueError if RANK else IndexError):
-        mpi.average_gradients(x[vf.asarray([0 if RANK else 9], device=DEVICE)])
+    # A rank that fails by itself must not get a call ahead of the others.
+    for call in (mpi.all_reduce, mpi.reduce_scatter, mpi.all_gather, mpi.broadcast, mpi.average_gradients):
+        with pytest.raises(ValueError if RANK else IndexError):
+            call(x[vf.asarray([0, 0 if RANK else 9], device=DEVICE)])
+    for call in (lambda x: mpi.all_reduce(x, "mean"), mpi.average_gradients):
+        with pytest.raises(TypeError if RANK else ValueError, match="int32"):
+            call(vf.astype(x, vf.int32) if RANK else x)
     assert mpi.all_reduce(x).tolist() == [SIZE, SIZE]
 
 

@@ -28,6 +28,8 @@ class Update {
     if (fresh) entry->second = zeros_like(like);
     if (entry->second.shape() != like.shape())
       refuse("had the shape ", entry->second.shape(), " in earlier steps");
+    // It follows its parameter, as after a checkpoint was loaded onto one device.
+    if (entry->second.device() != like.device()) entry->second = to_device(entry->second, like.device());
     return entry->second;
   }
 

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 
@@ -24,6 +26,18 @@ def test_optimizers_follow_their_formulas():
         sgd.step(ours[0], ours[0] ** 3)
         adam.step(ours[1], ours[1] ** 3)
     np.testing.assert_allclose(ours, [p, q], rtol=1e-5)
+
+
+def test_a_checkpoint_leaves_each_parameter_on_its_device(tmp_path, reference):
+    parameters = [vf.ones(1, device=device) for device in (reference, vf.Device("reference"))]
+    optimizer = vf.optim.SGD(0.5, momentum=0.5)
+    optimizer.step(parameters, parameters)
+    vf.optim.save_checkpoint(tmp_path / "run", parameters, optimizer)
+    resumed = [vf.zeros_like(x) for x in parameters], copy.deepcopy(optimizer)
+    vf.optim.load_checkpoint(tmp_path / "run", *resumed)
+    resumed[1].step(resumed[0], parameters)
+    assert [(x.device, x.tolist()) for x in resumed[0]] == [(x.device, [0]) for x in parameters]
+    assert optimizer.state.steps == 1
 
 
 def test_a_resumed_transformer_goes_on_exactly(tmp_path):

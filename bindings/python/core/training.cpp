@@ -51,6 +51,7 @@ void bind_optimizers(nb::module_& m) {
   using optim::State;
   nb::class_<State>(m, "State", "What an optimizer remembers between steps.")
       .def(nb::init<>())
+      .def("__deepcopy__", [](const State& self, nb::handle /*memo*/) { return self; })
       .def_ro("steps", &State::steps)
       .def_ro("moments", &State::moments);
   // These return the new parameters and the new state, and `rebind` then puts them in the place of the old.

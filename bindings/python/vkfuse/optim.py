@@ -92,6 +92,6 @@ def load_checkpoint(
         )
         if here != there:
             raise ValueError(f"load_checkpoint: the parameter '{name}' is {here}, but in the file {there}")
-    _rebind(ours, stored)
+    _rebind(ours, {name: stored[name].to_device(x.device) for name, x in ours.items()})
     optimizer.state = state
     (generator or _core.default_generator()).state = draws

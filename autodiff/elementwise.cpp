@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "autodiff/step.hpp"
+#include "ops/promotion.hpp"
 #include "vkfuse/vkfuse.hpp"
 
 namespace vkfuse::detail::autodiff {
@@ -41,12 +42,13 @@ Tensor pull_unary(const Step& step, const Tensor& g) {
 }
 
 // Equal tensors share the gradient. A tensor that equals a number gets none, as PyTorch's relu has it.
+// A NaN never loses, so it cannot turn a broken gradient into a plausible zero.
 Tensor pull_extreme(const Step& step, std::size_t number, const Tensor& g) {
   const Tensor own = step.operand(number);
   const Tensor other = step.operand(1 - number);
-  const Tensor wins = step.op == Op::Maximum ? own > other : own < other;
-  return step.operands[1 - number].scalar ? where(wins, g, 0)
-                                          : where(wins, g, where(own == other, 0.5 * g, 0));
+  const bool greatest = step.op == Op::Maximum;
+  if (step.operands[1 - number].scalar) return where(greatest ? own <= other : own >= other, 0, g);
+  return where(greatest ? own < other : own > other, 0, where(own == other, 0.5 * g, g));
 }
 
 // The plain formulas would give 0 * inf at a base of zero.
@@ -54,12 +56,21 @@ Tensor pull_power(const Step& step, std::size_t number, const Tensor& g) {
   const Tensor base = step.operand(0);
   const Tensor exponent = step.operand(1);
   if (number == 1) return g * step.result() * log(where(base == 0, 1, base));
-  return g * exponent * pow(base, where(exponent == 0, 1, exponent - 1));
+  Tensor vanishes = exponent == 0;
+  // There the gradient is zero, but its own derivative by the exponent is 1 / base.
+  if (!observers_of(std::array{argument(exponent)}).empty())
+    vanishes = vanishes & (abs(base) < finfo(base).smallest_normal);
+  return g * exponent * pow(base, where(vanishes, 0, exponent - 1));
 }
 
-}  // namespace
+// Not by the sum of the squares, which overflows and underflows.
+Tensor pull_angle(const Step& step, std::size_t number, const Tensor& g) {
+  const Tensor radius = hypot(step.operand(0), step.operand(1));
+  const Tensor divisor = where(radius == 0, 1, radius);
+  return (number == 0 ? g : -g) * (step.operand(1 - number) / divisor / divisor);
+}
 
-Tensor pull_elementwise(const Step& step, std::size_t number, const Tensor& g) {
+Tensor pull_in_own_type(const Step& step, std::size_t number, const Tensor& g) {
   const bool first = number == 0;
   const auto x = [&](std::size_t which) { return step.operand(which); };
   switch (step.op) {
@@ -69,8 +80,8 @@ Tensor pull_elementwise(const Step& step, std::size_t number, const Tensor& g) {
     case Op::Divide: return first ? g / x(1) : -(g / x(1)) * step.result();
     case Op::Remainder: return first ? g : -g * floor_divide(x(0), x(1));
     case Op::Pow: return pull_power(step, number, g);
-    case Op::Atan2: return (first ? g * x(1) : -g * x(0)) / (square(x(0)) + square(x(1)));
-    case Op::Hypot: return g * x(number) / where(step.result() == 0, 1, step.result());
+    case Op::Atan2: return pull_angle(step, number, g);
+    case Op::Hypot: return g * (x(number) / where(step.result() == 0, 1, step.result()));
     case Op::LogAddExp: return g * sigmoid(where((x(0) == x(1)) & isinf(x(0)), 0, x(number) - x(1 - number)));
     case Op::CopySign: return first ? where(signbit(x(0)) == signbit(x(1)), g, -g) : zeros_like(g);
     case Op::Maximum:
@@ -78,6 +89,26 @@ Tensor pull_elementwise(const Step& step, std::size_t number, const Tensor& g) {
     case Op::Where: return number == 1 ? where(x(0), g, 0) : where(x(0), 0, g);
     default: return pull_unary(step, g);
   }
+}
+
+}  // namespace
+
+// A rule of several operations runs in 32 bits at least: in 16, its terms overflow long before its result.
+Tensor pull_elementwise(const Step& step, std::size_t number, const Tensor& g) {
+  const DType wide = accumulator_type(g.dtype());
+  if (wide == g.dtype() || is_one_of(step.op, {Op::Copy, Op::Cast, Op::Negative, Op::Add, Op::Subtract,
+                                               Op::Multiply, Op::Where, Op::Maximum, Op::Minimum})) {
+    return pull_in_own_type(step, number, g);
+  }
+  const WideIntermediates scope("grad", *step.runtime, g.dtype(), g.shape());
+  Step widened = step;
+  for (std::size_t k = 0; k < step.operands.size(); ++k) {
+    if (!needs_operand(step, k)) continue;
+    widened.operands[k].tensor = astype(step.operand(k), wide);
+    widened.operands[k].scalar.reset();
+  }
+  if (needs_result(step.op)) widened.results[0].tensor = astype(step.result(), wide);
+  return astype(pull_in_own_type(widened, number, astype(g, wide)), g.dtype());
 }
 
 }  // namespace vkfuse::detail::autodiff

@@ -3,11 +3,8 @@
 #include <algorithm>
 
 namespace vkfuse::detail::autodiff {
-namespace {
 
 bool is_one_of(Op op, std::initializer_list<Op> ops) { return std::ranges::count(ops, op) > 0; }
-
-}  // namespace
 
 Tensor Step::operand(std::size_t number) const {
   const Port& port = operands[number];

@@ -3,6 +3,7 @@
 // One operation of a forward pass, and the rules that take its gradient.
 
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,7 +21,12 @@ struct Port {
   DType dtype = DType::Bool;
   Tensor tensor{};  ///< Only if the rule needs it, since whatever is held gets stored at a drain.
   std::optional<ScalarBits> scalar{};
+  const Runtime* runtime = nullptr;
 };
+
+inline Port port_of(const Value& value, int id) {
+  return {.id = id, .shape = value.shape, .dtype = value.dtype, .runtime = value.runtime};
+}
 
 struct Step {
   std::string name;  ///< Of the public operation.
@@ -40,6 +46,7 @@ struct Step {
                                  std::span<const std::int64_t> settings) const;
 };
 
+bool is_one_of(Op op, std::initializer_list<Op> ops);
 /// Whether the result is constant wherever it has a derivative, as that of `floor` is.
 bool is_piecewise_constant(Op op);
 /// Whether the rule for the operands that have an `id` reads operand `number`, or the result.

@@ -56,6 +56,10 @@ std::vector<Tensor> pull_by_own_rule(const Step& step, std::span<const std::opti
 void accumulate(std::optional<Tensor>& total, const Tensor& term) { total = total ? *total + term : term; }
 
 void check_cotangent(const std::string& name, const Tensor& cotangent, const Port& port) {
+  if (Access::value(name.c_str(), cotangent).runtime != port.runtime) {
+    fail(ErrorCode::InvalidArgument, name, ": the cotangent of ", port.dtype, port.shape,
+         " is on another device; move it with to_device");
+  }
   if (cotangent.dtype() == port.dtype && cotangent.shape() == port.shape) return;
   fail(ErrorCode::InvalidArgument, name, ": the cotangent of ", port.dtype, port.shape, " cannot be ",
        cotangent.dtype(), cotangent.shape());
@@ -103,7 +107,7 @@ void Tape::add(const Sighting& sighting, std::shared_ptr<const GradientRule> rul
             .own_rule = std::move(rule)};
   for (const Argument& x : sighting.arguments) {
     step.operands.push_back(x.value != nullptr
-                                ? Port{id_of(*x.value, *this), x.value->shape, x.value->dtype}
+                                ? port_of(*x.value, id_of(*x.value, *this))
                                 : Port{.shape = {}, .dtype = x.scalar_dtype, .scalar = x.scalar});
   }
   for (std::size_t k = 0; k < step.operands.size(); ++k) {
@@ -117,8 +121,8 @@ void Tape::add(const Sighting& sighting, std::shared_ptr<const GradientRule> rul
   const std::scoped_lock lock(mutex_);
   if (!watching_) return;
   for (const Tensor& result : sighting.results) {
-    Port& port =
-        step.results.emplace_back(Port{passes(result) ? pass_.values++ : -1, result.shape(), result.dtype()});
+    Port& port = step.results.emplace_back(
+        port_of(Access::value("grad", result), passes(result) ? pass_.values++ : -1));
     if (step.own_rule != nullptr || needs_result(step.op)) port.tensor = result;
     if (port.id >= 0) add_mark(result, {shared_from_this(), port.id});
   }

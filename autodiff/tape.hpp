@@ -42,7 +42,7 @@ class Tape final : public Observer, public std::enable_shared_from_this<Tape> {
 /// Adds `term` to a cotangent that may not be there yet.
 void accumulate(std::optional<Tensor>& total, const Tensor& term);
 
-/// Throws, naming `name`, unless `cotangent` has this type and shape.
+/// Throws, naming `name`, unless `cotangent` has this type, shape and device.
 void check_cotangent(const std::string& name, const Tensor& cotangent, const Port& port);
 
 }  // namespace vkfuse::detail::autodiff

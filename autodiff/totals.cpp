@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "autodiff/step.hpp"
+#include "ops/promotion.hpp"
 #include "ops/views.hpp"
 #include "vkfuse/vkfuse.hpp"
 
@@ -43,8 +44,12 @@ Tensor pull_reduction(const Step& step, const Tensor& cotangent) {
   const Tensor g = reshape(cotangent, kept);
   if (step.op == Op::Sum) return broadcast_to(g, shape);
   if (step.op == Op::Prod) return g * product_of_others(step.operand(0), axes);
-  const Tensor best = step.operand(0) == reshape(step.result(), kept);  // equals share the gradient
-  return where(best, g / astype(sum(best, axes, {.keepdims = true}), g.dtype()), 0);
+  // Equals share the gradient, or the NaNs if there are any. They may be too many to count in 16 bits.
+  const Tensor x = step.operand(0);
+  const Tensor best = (x == reshape(step.result(), kept)) | isnan(x);
+  const WideIntermediates scope(kName, *step.runtime, g.dtype(), kept);
+  const Tensor share = astype(g, accumulator_type(g.dtype())) / sum(best, axes, {.keepdims = true});
+  return where(best, astype(share, g.dtype()), 0);
 }
 
 // The element `distance` further along the middle axis, or zero.

@@ -47,8 +47,10 @@ std::pair<std::vector<Tensor>, Forward> run_forward(const char* name, const Tens
     watched.push_back(tape->watch(primal));
   }
   std::vector<Tensor> results = function(watched);
-  for (const Tensor& result : results)
-    forward.results.push_back({id_of(Access::value(name, result), *tape), result.shape(), result.dtype()});
+  for (const Tensor& result : results) {
+    const Value& value = Access::value(name, result);
+    forward.results.push_back(port_of(value, id_of(value, *tape)));
+  }
   for (const Tensor& primal : primals) forward.zeros.push_back(zeros_like(primal));
   forward.pass = tape->finish();
   return {std::move(results), std::move(forward)};

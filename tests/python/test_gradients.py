@@ -116,6 +116,7 @@ CASES = {
         (2, 2, 5, 3),
         (3, 5),
     ),
+    "attention with a learned scale": (lambda q, scale: nn.attention(q, q, q, scale=scale), M, ()),
     "attention with a mask": (
         lambda q, k: nn.attention(q, k, k, mask=ints(q, [[True, False, True], [False] * 3]), scale=2),
         (2, 2, 4),
@@ -181,6 +182,66 @@ def test_corners():
     assert vf.grad(lambda x: vf.sum(x[:0]) + vf.sum(vf.astype(x, vf.float16)))(x).tolist() == [1, 1, 1]
 
 
+def test_powers_of_zero(reference):
+    two, zero, infinity = vf.asarray([2.0, 0.0, np.inf], device=reference)
+    assert float(vf.grad(lambda y: vf.grad(vf.pow)(two, y))(zero)) == 0.5
+    assert float(vf.grad(vf.pow)(infinity, zero)) == 0
+    assert float(vf.value_and_grad(lambda y: vf.grad(vf.pow)(zero, y))(zero)[0]) == 0
+
+
+@pytest.mark.parametrize("function", [vf.max, vf.min, nn.relu, lambda x: vf.minimum(x, -vf.ones_like(x))])
+def test_a_nan_that_is_chosen_gets_the_gradient(function):
+    assert vf.grad(lambda x: vf.sum(function(x)))(vf.asarray([0.0, np.nan])).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("function", "x", "dtype", "expected"),
+    [
+        (lambda x: vf.atan2(x, 300), 300, vf.float16, 1 / 600),
+        (lambda x: vf.atan2(x, 1e-25), 1e-25, vf.float32, 0.5e25),
+        (lambda x: vf.atan2(1e25, x), 1e25, vf.float32, -0.5e-25),
+        (lambda x: vf.atan2(x, 0), 0, vf.float32, 0),
+        (lambda x: vf.hypot(x, 0), 1e36, vf.float32, 1),
+        (lambda x: vf.hypot(x, 75), 100, vf.float16, 0.8),
+        (vf.atan, 300, vf.float16, 1 / 90001),
+        (vf.log10, 30000, vf.float16, 1 / 30000 / np.log(10)),
+        (lambda x: x**100, 0.9375, vf.float16, 100 * 0.9375**99),
+        (lambda x: 2**-20 / x, 2**-7, vf.float16, -(2**-6)),
+        (
+            lambda x: vf.max(vf.concat([x[None], vf.zeros(69999, dtype=x.dtype, device=x.device)])),
+            0,
+            vf.float16,
+            1 / 70000,
+        ),
+    ],
+)
+def test_rules_do_not_overflow_before_their_results(function, x, dtype, expected, reference):
+    """The cotangent is large, as under a scaled loss."""
+    (pulled,) = vf.vjp(function, vf.asarray(x, dtype=dtype, device=reference))[1](1024.0)
+    assert pulled.dtype == dtype
+    assert float(pulled) == pytest.approx(1024 * expected, rel=1e-3, abs=0)
+
+
+def test_a_pullback_takes_only_cotangents_like_the_results(reference):
+    x = vf.ones((), device=reference)
+    _, pullback, aux = vf.vjp(lambda x: ({"a": x, "b": 2 * x}, "note"), x, has_aux=True)
+    assert (float(pullback({"b": 1.0, "a": 10.0})[0]), aux) == (12, "note")
+    with pytest.raises(ValueError, match=r"cotangents at \['b', 'c'\] for results at \['a', 'b'\]"):
+        pullback({"b": x, "c": x})
+    with pytest.raises(ValueError, match="on another device"):
+        pullback({"a": vf.ones(()), "b": vf.ones(())})
+
+
+@pytest.mark.parametrize(("label", "dtype"), [(-100, vf.int8), (-1, vf.int64), (200, vf.uint8)])
+def test_a_label_out_of_range_is_quoted(label, dtype, reference):
+    labels = vf.asarray([1, label], dtype=dtype, device=reference)
+    for result in vf.value_and_grad(nn.cross_entropy)(vf.ones((2, 200), device=reference), labels):
+        with pytest.raises(
+            IndexError, match=f"cross_entropy: the index {label} is out of range .* length 200"
+        ):
+            result.tolist()
+
+
 def test_the_interface():
     assert float(vf.grad(vf.grad(vf.sin))(0.5)) == pytest.approx(-np.sin(0.5))
     tree = {"w": [vf.ones(2), None], "b": (vf.asarray(3.0),)}
@@ -234,6 +295,9 @@ def test_own_rules():
         ),
         (lambda x: vf.Sequence(vf.exp, x)(x), vf.UnsupportedError, "replay has no gradient rule"),
         (lambda x: vf.custom_vjp(lambda y: x * y, lambda *_: (None,))(x), vf.UnsupportedError, "captures"),
+        (lambda x: vf.custom_vjp(vf.pow, lambda *_: (None, None))(x, 2), TypeError, "must be tensors"),
+        (vf.custom_vjp(vf.sin, lambda *_: (1.0,)), TypeError, "each a tensor or None"),
+        (vf.grad(vf.sin, has_aux=True), TypeError, "must return a pair"),
         (lambda x: x[None], ValueError, "no axes"),
         (lambda x: 1.0, TypeError, "must return a tensor"),
         (lambda x: vf.grad(vf.sum)(vf.arange(2)), TypeError, "only floats"),

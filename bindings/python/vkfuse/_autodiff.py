@@ -6,7 +6,7 @@ from typing import Any
 
 from vkfuse import _core
 from vkfuse._core import Tensor
-from vkfuse._trees import leaves, map_leaves, refill, structure
+from vkfuse._trees import leaves, map_leaves, named, refill, structure
 
 Function = Callable[..., Any]
 
@@ -17,23 +17,45 @@ def _with_tensors(tree: Any) -> Any:
 
 def stop_gradient(x: Any, /) -> Any:
     """The value of a tensor, or of a tree of them, which gradients take for a constant."""
-    return refill(x, map(_core.stop_gradient, leaves(x)))
+    return refill(x, map(_core.stop_gradient, leaves(_with_tensors(x))))
 
 
-def vjp(function: Function, /, *primals: Any) -> tuple[Any, Callable[[Any], tuple[Any, ...]]]:
-    """`function(*primals)`, and a function from a cotangent like that to a tuple of one like each primal."""
+def _split_aux(returned: Any) -> tuple[Any, Any]:
+    if not isinstance(returned, tuple | list) or len(returned) != 2:
+        raise TypeError(f"with has_aux, the function must return a pair, not {type(returned).__name__}")
+    return returned[0], returned[1]
+
+
+def vjp(function: Function, /, *primals: Any, has_aux: bool = False) -> tuple[Any, ...]:
+    """`function(*primals)`, and a function from a cotangent like that to a tuple of one like each primal.
+
+    With `has_aux`, the function returns a pair of its result and anything else, which comes third.
+    """
     primals = _with_tensors(primals)
-    inputs, outputs = structure(primals), []
+    inputs, outputs, aux = structure(primals), [], []
 
     def listed(traced: list[Tensor]) -> list[Tensor]:
         results = function(*refill(inputs, traced))
+        if has_aux:
+            results, extra = _split_aux(results)
+            aux.append(extra)
         outputs.append(structure(results))
         return leaves(results)
 
-    results, pullback = _core.vjp(listed, leaves(primals))
-    return refill(outputs[0], results), lambda cotangent: refill(
-        inputs, pullback(leaves(_with_tensors(cotangent)))
-    )
+    flat, pull = _core.vjp(listed, leaves(primals))
+    results = refill(outputs[0], flat)
+    kinds = {path: (x.dtype, x.device) for path, x in named(results).items()}
+
+    def like_result(path: str, x: Any) -> Any:
+        return _core.asarray(x, *kinds.get(path, (None, None))) if isinstance(x, float) else x
+
+    def pullback(cotangent: Any) -> Any:
+        given = named(map_leaves(like_result, cotangent))
+        if given.keys() != kinds.keys() and not len(given) == len(kinds) == 1:  # one alone cannot be mixed up
+            raise ValueError(f"pullback: there are cotangents at {list(given)} for results at {list(kinds)}")
+        return refill(inputs, pull(list(given.values())))
+
+    return results, pullback, *aux
 
 
 def value_and_grad(
@@ -60,10 +82,10 @@ def value_and_grad(
             for k, argument in zip(chosen, refill(primals, traced), strict=True):
                 given[k] = argument
             value = function(*given, **keywords)
-            if has_aux and isinstance(value, tuple | list) and len(value) == 2:
-                aux.append(value[1])
-                value = value[0]
-            if not isinstance(value, Tensor) or len(aux) != has_aux:
+            if has_aux:
+                value, extra = _split_aux(value)
+                aux.append(extra)
+            if not isinstance(value, Tensor):
                 raise TypeError(
                     f"the function must return {'a pair that starts with ' * has_aux}a tensor, not {type(value).__name__}"
                 )
@@ -98,6 +120,9 @@ def custom_vjp(function: Function, rule: Function, /) -> Function:
 
     @wraps(function)
     def call(*inputs: Tensor) -> Any:
+        if not all(isinstance(x, Tensor) for x in inputs):
+            kinds = ", ".join(type(x).__name__ for x in inputs)
+            raise TypeError(f"custom_vjp: the inputs must be tensors, not ({kinds}); capture any others")
         count, outputs = len(inputs), []
 
         def forward(constants: list[Tensor]) -> list[Tensor]:
@@ -108,8 +133,9 @@ def custom_vjp(function: Function, rule: Function, /) -> Function:
         def backward(flat: list[Tensor]) -> list[Tensor]:
             rest = iter(flat[count:])
             pulled = rule(tuple(flat[:count]), refill(outputs[0], rest), refill(outputs[0], rest))
-            if not isinstance(pulled, tuple | list) or len(pulled) != count:
-                raise TypeError(f"the rule must return a tuple of {count} cotangents")
+            listed = isinstance(pulled, tuple | list) and all(isinstance(g, Tensor | None) for g in pulled)
+            if not listed or len(pulled) != count:
+                raise TypeError(f"the rule must return a tuple of {count} cotangents, each a tensor or None")
             return [
                 _core.full(x.shape, False, x.dtype, x.device) if g is None else g
                 for x, g in zip(flat, pulled, strict=False)

@@ -3,6 +3,7 @@
 from vkfuse import _core
 from vkfuse._arguments import Ints, choice
 from vkfuse._core import Generator, Tensor
+from vkfuse._types import isdtype
 
 
 def softmax(x: Tensor, /, axis: int = -1) -> Tensor:
@@ -151,13 +152,17 @@ def attention(
     *,
     mask: Tensor | None = None,
     causal: bool = False,
-    scale: float | None = None,
+    scale: float | Tensor | None = None,
 ) -> Tensor:
     """`softmax(query @ key.mT * scale + mask) @ value` in one kernel, on [..., heads, length, depth].
 
     A bool mask keeps the keys where it is true. With `causal`, the queries are the last positions. Keys and
-    values may have fewer heads, each of which then serves several.
+    values may have fewer heads, each of which then serves several. A `scale` that is a tensor, such as a
+    learned temperature, multiplies the queries.
     """
+    if isinstance(scale, Tensor):  # read as a number, it would get no gradient
+        floats = isdtype(query.dtype, "real floating")
+        query, scale = query * (_core.astype(scale, query.dtype) if floats else scale), 1
     return _core.attention(query, key, value, mask, causal, scale)
 
 

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "bench/workloads.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "vkfuse/testing.hpp"
@@ -33,6 +34,18 @@ TEST_CASE("a backward pass fuses with its forward pass") {
   const Stats cost = testing::count([&] { return f(x); }, test_device());
   CHECK(cost.kernels == 1);
   CHECK(cost.bytes_moved == 8000);
+}
+
+TEST_CASE("fused, a transformer's training step takes at most a third of the dispatches", "[host]") {
+  const bench::Workload& workload = bench::find_workload("train_step");
+  for (const Emulate emulate : {Emulate::None, Emulate::Gpu}) {
+    const auto dispatches = [&](bool fusion) {
+      const Device device = null_device({.fusion = fusion, .emulate = emulate});
+      std::vector<Tensor> inputs = bench::zero_inputs(workload, device);
+      return testing::count([&] { return workload.run(inputs); }, device).dispatches;
+    };
+    CHECK(3 * dispatches(true) <= dispatches(false));
+  }
 }
 
 TEST_CASE("gradients follow a value through other threads, and into the past of a buffer", "[host]") {

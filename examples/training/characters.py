@@ -74,11 +74,18 @@ def main() -> None:
     parser.add_argument("text", type=Path)
     parser.add_argument("--steps", type=int, default=500)
     parser.add_argument(
-        "--checkpoint", type=Path, help="goes on from this file if it exists, and saves to it"
+        "--checkpoint",
+        type=Path,
+        help="goes on from this file if it exists, and saves to it; all ranks must see it",
     )
     parser.add_argument("--mpi", action="store_true")
     arguments = parser.parse_args()
-    data = arguments.text.read_bytes()
+    try:
+        data = arguments.text.read_bytes()
+    except OSError as error:
+        parser.error(str(error))
+    if arguments.checkpoint and not arguments.checkpoint.parent.is_dir():
+        parser.error(f"there is no folder {arguments.checkpoint.parent} for the checkpoint")
     rank, ranks = 0, 1
     average: Callable[[Any], Any] = lambda x: x
     if arguments.mpi:
@@ -92,7 +99,10 @@ def main() -> None:
     text, parameters = vf.asarray(data, device=device), initial_parameters(device)
     optimizer, bar = vf.optim.AdamW(LEARNING_RATE), vf.ProgressBar()
     if arguments.checkpoint and arguments.checkpoint.exists():
-        vf.optim.load_checkpoint(arguments.checkpoint, parameters, optimizer)
+        try:
+            vf.optim.load_checkpoint(arguments.checkpoint, parameters, optimizer)
+        except (OSError, ValueError) as error:
+            parser.error(str(error))
     for done in range(optimizer.state.steps + 1, arguments.steps + 1):
         value = step(parameters, optimizer, draw_batch(text)[rank::ranks], average)
         if rank == 0:

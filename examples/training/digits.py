@@ -56,12 +56,18 @@ def train(steps: int) -> tuple[list[float], float]:
 
 
 def main() -> None:
+    from matplotlib.backend_bases import FigureCanvasBase
     from matplotlib.figure import Figure
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=300)
     parser.add_argument("--plot", type=Path, default=Path("loss.png"))
     arguments = parser.parse_args()
+    if arguments.steps < 1:
+        parser.error("--steps must be at least 1")
+    kinds = FigureCanvasBase.get_supported_filetypes()
+    if not arguments.plot.parent.is_dir() or arguments.plot.suffix[1:].lower() not in kinds:
+        parser.error(f"--plot must be in a folder that exists, and end in one of: {', '.join(kinds)}")
     losses, accuracy = train(arguments.steps)
     figure = Figure()
     figure.add_subplot(xlabel="step", ylabel="cross-entropy", yscale="log").plot(losses)

@@ -140,7 +140,9 @@ class Tape::Player {
     scalars_.assign(run.scalars.begin(), run.scalars.end());
     std::copy_n(numbers_.begin(), run.numbers, scalars_.begin());
     for (const auto& [low, high] : run.random_keys) {
-      const std::uint64_t key = (scalars_[low] | (scalars_[high] << 32U)) + (turn_ * kKeyStep);
+      std::uint64_t key = (scalars_[low] | (scalars_[high] << 32U)) + (turn_ * kKeyStep);
+      // The turns of an outer sequence would step from this key onto those of our own later turns.
+      if (dispatcher_->tape() != nullptr) key = scatter_key(key);
       scalars_[low] = static_cast<std::uint32_t>(key);
       scalars_[high] = key >> 32U;
     }
@@ -155,6 +157,12 @@ class Tape::Player {
  private:
   // Odd, so that a key comes round only after 2^64 turns. Philox needs its keys distinct, not scrambled.
   static constexpr std::uint64_t kKeyStep = 0xD1342543DE82EF95;
+
+  // A permutation that no number of steps imitates. It moves zero too, which is the first key of seed 0.
+  static std::uint64_t scatter_key(std::uint64_t key) {
+    for (int round = 0; round < 2; ++round) key = ~(key ^ (key >> 32U)) * kKeyStep;
+    return key;
+  }
 
   [[nodiscard]] Storage* at(int slot) const { return storages_[static_cast<std::size_t>(slot)]; }
 

@@ -140,8 +140,11 @@ void CommandList::append(const CompiledStep& step, std::int64_t dispatch, std::s
   const auto range_of = [&](const Binding& binding) -> Range& {
     return static_cast<Range&>(*buffers[at(binding.buffer)]);
   };
-  for (const int binding : shader.descriptors) {
-    regions_.push_back(descriptor(widen(range_of(step.bindings[at(binding)]).region())));
+  for (const int number : shader.descriptors) {
+    // A replay may bring more memory than the plan asked for, and more than a descriptor can cover.
+    const Binding& binding = step.bindings[at(number)];
+    Range& range = range_of(binding);
+    regions_.push_back(descriptor(widen(range.part(0, std::min(binding.bytes, range.size)))));
   }
   for (std::size_t k = 0; k < shader.ranges.size(); ++k) {
     VkDeviceSize& range = regions_[regions_.size() - shader.ranges.size() + k].range;

@@ -1,6 +1,8 @@
+#include <set>
 #include <thread>
 
 #include "tests/support/checks.hpp"
+#include "tests/support/lowered.hpp"
 #include "vkfuse/testing.hpp"
 
 namespace vkfuse::test {
@@ -102,6 +104,49 @@ TEST_CASE("each replay draws other random numbers") {
   const Sequence sequence = Sequence::record(
       [&](Arguments) { return Tensors{random::uniform({8}, {.device = device})}; }, {}, {.device = device});
   CHECK(sequence.replay()[0].to_vector<float>() != sequence.replay()[0].to_vector<float>());
+}
+
+TEST_CASE("no replay repeats the random numbers of a sequence that is nested in it") {
+  const Device device = reference_device();
+  random::Generator generator(GENERATE(0, 1));
+  const auto draw = [&](Arguments) {
+    return Tensors{random::uniform({8}, {.device = device, .generator = &generator})};
+  };
+  Sequence sequence = Sequence::record(draw, {}, {.device = device});
+  std::vector<Sequence> levels = {sequence};
+  for (int depth = 0; depth < 2; ++depth) {
+    const auto twice = [&](Arguments) {
+      return Tensors{sequence.replay().front(), sequence.replay().back()};
+    };
+    sequence = levels.emplace_back(Sequence::record(twice, {}, {.device = device}));
+  }
+  std::set<std::vector<float>> seen;
+  for (int round = 0; round < 4; ++round) {
+    for (const Sequence& level : levels) {
+      for (const Tensor& drawn : level.replay()) CHECK(seen.insert(drawn.to_vector<float>()).second);
+    }
+  }
+}
+
+// The strict checks fail the run if a descriptor is over the limit.
+TEST_CASE("a replay's small tensors may lie in memory that is larger than a binding", "[lowered]") {
+  const Device device = lowered_device([](detail::vulkan::Capabilities& lowered) {
+    lowered.limits.max_binding_bytes = 4096;
+    lowered.limits.runs = false;
+  });
+  if (!limits_of(device).device_addresses) SKIP("no tensor is larger than a binding");
+  const Tensor large = ramp({4096}, device);
+  const Tensor head = slice(large, {{0, 3}});
+  const auto function = [&](Arguments x) {
+    Tensor value = large + 1;
+    eval({value});
+    value = max(value);
+    eval({value});
+    value = x[0] + value;  // takes the memory of `large + 1`
+    eval({value});
+    return Tensors{flip(value) * 2};
+  };
+  CHECK_THAT(Sequence::record(function, {head}).replay({head})[0], Matches(float32, {3}, {8196, 8194, 8192}));
 }
 
 TEST_CASE("sequences nest, and threads share them") {

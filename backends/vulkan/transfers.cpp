@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "absl/cleanup/cleanup.h"
 #include "backends/vulkan/layer.hpp"
 #include "ir/diagnostics.hpp"
 
@@ -98,6 +99,11 @@ void Transfers::download(Range& range, std::int64_t offset, std::span<std::byte>
 
 void Transfers::download_staged(Range& range, std::int64_t offset, std::span<std::byte> bytes) {
   const std::scoped_lock lock(readback_mutex_);
+  // They may be on another queue, and would then land on ours.
+  if (readback_abandoned_ != Serials{}) queues_.wait(readback_abandoned_);
+  readback_abandoned_ = {};
+  absl::Cleanup note_failure = [this] { readback_abandoned_ = queues_.last(); };
+
   const auto half_for = [&](std::int64_t done) { return done % (2 * chunk_bytes_); };
   const auto start_copy = [&](std::int64_t done) {
     const std::int64_t size = std::ssize(chunk_at(bytes, done, chunk_bytes_));
@@ -110,6 +116,7 @@ void Transfers::download_staged(Range& range, std::int64_t offset, std::span<std
     queues_.wait(current);
     read_mapped(device_, readback_, half_for(done), chunk_at(bytes, done, chunk_bytes_));
   }
+  std::move(note_failure).Cancel();
 }
 
 // On the queue that is still writing the source, so as not to wait for the work of another.

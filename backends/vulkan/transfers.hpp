@@ -63,6 +63,7 @@ class Transfers {
   // lock.
   std::mutex readback_mutex_;
   Buffer readback_;
+  Serials readback_abandoned_{};  // covers the copies that a failed download has left behind
 };
 
 }  // namespace vkfuse::detail::vulkan

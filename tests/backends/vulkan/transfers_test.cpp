@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <random>
 #include <span>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "tests/backends/vulkan/rig.hpp"
@@ -116,6 +119,79 @@ TEST_CASE("other threads upload and record and submit while one waits for a down
   }
   REQUIRE(b != nullptr);
   CHECK(rig.read(b) == ramp(64, 11));
+}
+
+// CPU drivers have one queue, and the strict checks can follow no more. So these cases run in a process
+// without them, where the driver's queue serves as several.
+bool can_have_queues() {
+  if (!child_role()) check_in_child("queues", {"VKFUSE_TEST_CHECKS=none"});
+  return child_role().has_value();
+}
+
+void share_queue(const Rig& rig, std::size_t count) {
+  rig.device->queues = std::vector(count, rig.device->queues[0]);
+}
+
+void add_on(int queue, const Rig& rig, const Executable& add, const Held& source, const Held& target) {
+  rig.backend->run_on(queue, add, std::array{source.get(), target.get()}, std::array{ScalarBits{1}});
+}
+
+TEST_CASE("work on several queues takes effect in the order of the calls", "[vulkan]") {
+  if (!can_have_queues()) return;
+  for (const Emulate emulate : {Emulate::None, Emulate::Minimal}) {
+    const Rig rig({.emulate = emulate});
+    share_queue(rig, 4);
+    const auto add = rig.prepare({add_step(64)});
+    std::array<Held, 3> buffers;
+    std::array<std::uint32_t, 3> firsts{};
+    for (Held& buffer : buffers) buffer = rig.upload(ramp(64));
+    std::minstd_rand random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same program each time
+    for (std::uint32_t step = 0; step < 300; ++step) {
+      const std::size_t from = random() % buffers.size();
+      const std::size_t to = random() % buffers.size();
+      const std::size_t kind = random() % 8;
+      CAPTURE(emulate, step);
+      if (kind < 4) {
+        add_on(static_cast<int>(kind), rig, *add, buffers[from], buffers[to]);
+        firsts[to] = firsts[from] + 1;
+      } else if (kind == 4) {
+        buffers[to].reset();
+        buffers[to] = rig.upload(ramp(64, firsts[to] = 1000 * step));
+      } else if (kind == 5) {
+        const Words words = ramp(64, firsts[to] = 1000 * step);
+        rig.backend->write(*buffers[to], 0, std::as_bytes(std::span(words)));
+      } else if (kind == 6 && from != to) {
+        rig.backend->copy({buffers[from].get(), 0, 256}, *buffers[to], 0);
+        firsts[to] = firsts[from];
+      } else {
+        REQUIRE(rig.read(buffers[from]) == ramp(64, firsts[from]));
+      }
+    }
+  }
+}
+
+TEST_CASE("the copy of a download that failed does not land on that of the next", "[vulkan]") {
+  if (!can_have_queues()) return;
+  const Rig rig({.emulate = Emulate::Gpu});
+  share_queue(rig, 2);
+  const Held a = rig.upload(ramp(64));
+  const Held b = rig.upload(ramp(64, 500));
+  add_on(1, rig, *rig.prepare({add_step(64)}), a, a);
+  {
+    const Intercept<&DeviceFunctions::vkQueueSubmit> refusal(
+        rig, [](auto...) { return VK_ERROR_OUT_OF_HOST_MEMORY; });
+    CHECK(failure_of([&] { static_cast<void>(rig.read(a)); }) == ErrorCode::OutOfMemory);
+  }
+  {
+    // Another thread starts the second queue while the host waits for the first.
+    bool started = false;
+    const Intercept<&DeviceFunctions::vkWaitSemaphores> waits(rig, [&](auto real, auto... arguments) {
+      if (!std::exchange(started, true)) rig.backend->wait();
+      return real(arguments...);
+    });
+    CHECK(rig.read(b) == ramp(64, 500));
+  }
+  CHECK(rig.read(a) == ramp(64, 1));
 }
 
 }  // namespace

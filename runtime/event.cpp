@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "runtime/abandon.hpp"
@@ -20,19 +21,30 @@ class EventState {
     SharedFaults faults;
   };
 
-  explicit EventState(std::vector<Part> parts) : parts_(std::move(parts)) {}
+  explicit EventState(std::vector<Part> parts) : parts_(std::move(parts)) {
+    try {
+      flags();
+    } catch (const Error& error) {  // the work is queued, so this is for `wait` to try again and report
+      log(LogLevel::Debug, error.what());
+    }
+  }
 
   bool wait(std::chrono::nanoseconds timeout) {
     check_not_forked();
     const auto start = std::chrono::steady_clock::now();
+    const auto left = [&] {
+      const std::chrono::nanoseconds whole = std::max(timeout, std::chrono::nanoseconds::zero());
+      if (whole == Fence::kForever) return whole;
+      return whole - std::min<std::chrono::nanoseconds>(whole, std::chrono::steady_clock::now() - start);
+    };
     for (const Part& part : parts_) {
-      if (part.fence == nullptr) continue;
-      std::chrono::nanoseconds left = std::max(timeout, std::chrono::nanoseconds::zero());
-      if (left != Fence::kForever)
-        left -= std::min<std::chrono::nanoseconds>(left, std::chrono::steady_clock::now() - start);
-      if (!part.fence->wait(left)) return false;
+      if (part.fence != nullptr && !part.fence->wait(left())) return false;
     }
-    for (const Part& part : parts_) raise_faults(part.faults);
+    for (const Flag& flag : flags()) {
+      if (!flag.read.wait_for(left())) return false;
+      if (flag.value == 0) continue;
+      for (const Part& part : parts_) raise_faults(part.faults);
+    }
 
     const std::scoped_lock lock(mutex_);
     for (; delivered_ < parts_.size(); ++delivered_) {
@@ -42,8 +54,26 @@ class EventState {
   }
 
  private:
+  struct Flag {
+    std::uint32_t value = 0;
+    Event read;
+  };
+
+  // Starts reading the flags of the checks, once. Left to `wait`, that could be a copy behind all later work.
+  const std::vector<Flag>& flags() {
+    const std::scoped_lock lock(mutex_);
+    if (flags_) return *flags_;
+    std::vector<Tensor> tensors;
+    for (const Part& part : parts_) static_cast<void>(FaultRecipe(part.faults, tensors));
+    std::vector<Flag> flags(tensors.size());
+    for (std::size_t k = 0; k < flags.size(); ++k)
+      flags[k].read = read_async(tensors[k], std::as_writable_bytes(std::span(&flags[k].value, 1)));
+    return flags_.emplace(std::move(flags));
+  }
+
   const std::vector<Part> parts_;
   std::mutex mutex_;
+  std::optional<std::vector<Flag>> flags_;
   std::size_t delivered_ = 0;
 };
 

@@ -144,6 +144,27 @@ TEST_CASE("timeline semaphores order work in both directions without blocking th
   CHECK(device.stats().copied_bytes == 0);
 }
 
+TEST_CASE("asking an event that checks indices does not wait for later work") {
+  Application application;
+  const Device device = vulkan::adopt(application.context, {.emulate = Emulate::Gpu});
+  VkSemaphore ready = application.renderer.make_timeline();
+  const Tensor x = ramp({3}, device);
+  const Event good = eval_async({take(x, asarray({2}, device))});
+  const Event bad = eval_async({take(x, asarray({7}, device))});
+  device.synchronize();
+  vulkan::wait(device, ready, 1);
+
+  // A call that blocks is cancelled after two seconds.
+  static int calls = 0;
+  calls = 0;
+  const WaitCallback before = set_wait_callback([]() noexcept { return ++calls < 100; });
+  CHECK(good.ready());
+  CHECK_NOTHROW(good.wait());
+  set_wait_callback(before);
+  application.renderer.signal({ready, 1});
+  CHECK_FAILS(bad.wait_for(60s), OutOfRange, "index 7");
+}
+
 TEST_CASE("a wait callback can cancel a wait, and the work stays queued") {
   Application application;
   const Device device = vulkan::adopt(application.context);

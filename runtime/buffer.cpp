@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <mutex>
 
 #include "runtime/abandon.hpp"
 #include "runtime/buffer_state.hpp"
@@ -111,6 +112,39 @@ Dispatcher& store_into(const char* name, Tensor tensor, BufferState& buffer, con
   buffer.begin_write(name);
   current.dispatcher().copy(bytes_of(value), *target.storage, target.offset);
   return current.dispatcher();
+}
+
+// Stands for work that could not be started, and tries again with each wait.
+class Retry final : public Fence {
+ public:
+  explicit Retry(Backend& backend) : backend_(&backend) {}
+
+  bool wait(std::chrono::nanoseconds timeout) override {
+    std::unique_lock lock(mutex_);
+    if (!started_) fence_ = backend_->fence(kAllQueues);
+    started_ = true;
+    lock.unlock();
+    return fence_ == nullptr || fence_->wait(timeout);
+  }
+
+ private:
+  Backend* backend_;
+  std::mutex mutex_;
+  bool started_ = false;
+  std::unique_ptr<Fence> fence_;
+};
+
+// The write is queued, so an error that invites another call would have it done twice. The event reports it.
+Event start_written(const Dispatcher& dispatcher, const SharedFaults& faults) {
+  Runtime& runtime = dispatcher.runtime();
+  try {
+    queue_checks(faults);
+    return event_for(runtime, dispatcher.fence(), faults);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::OutOfMemory && error.code() != ErrorCode::Internal) throw;
+    log(LogLevel::Debug, error.what());
+    return event_for(runtime, std::make_unique<Retry>(runtime.backend()), faults);
+  }
 }
 
 }  // namespace
@@ -259,8 +293,7 @@ Event eval_into(Tensor tensor, const Buffer& buffer, std::int64_t offset) {
   const Dispatcher* dispatcher = &store_into(kName, std::move(tensor), state, target);
   state.end_write(faults, target.bytes);
   if (dispatcher->tape() != nullptr) return {};
-  queue_checks(faults);
-  return event_for(runtime, dispatcher->fence(), faults);
+  return start_written(*dispatcher, faults);
 }
 
 }  // namespace vkfuse

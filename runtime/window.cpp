@@ -46,7 +46,8 @@ void Window::make_room() {
 
 void Window::release(Storage* storage) noexcept {
   if (storage == nullptr) return;
-  storage->windows.fetch_sub(1, std::memory_order_relaxed);
+  // Whoever then finds a buffer without readers must also see the work that we have queued on it.
+  storage->windows.fetch_sub(1, std::memory_order_release);
   memory_->release(storage);
 }
 

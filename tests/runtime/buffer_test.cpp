@@ -1,6 +1,7 @@
 #include <functional>
 #include <thread>
 
+#include "tests/backends/vulkan/faulty_driver.hpp"
 #include "tests/support/checks.hpp"
 #include "vkfuse/testing.hpp"
 
@@ -120,6 +121,25 @@ TEST_CASE("a result goes straight into a buffer, in place too") {
   buffer.clear({4});
   CHECK_THAT(buffer.view(float32, {2}), Matches(float32, {2}, {5, 0}));
   CHECK_THAT(held, Matches(x + 5));
+}
+
+TEST_CASE("an evaluation into a buffer that runs out of memory can be tried again") {
+  detail::vulkan::test::FaultyDriver driver;
+  const Device device = driver.open();
+  const Buffer buffer = buffer_of({1, 2}, device);
+  const auto step = [&] { return eval_into(buffer.view(float32, {2}) * 2, buffer); };
+  step().wait();
+
+  driver.forge = [](std::string_view call) {
+    return call == "vkQueueSubmit" ? std::optional(VK_ERROR_OUT_OF_DEVICE_MEMORY) : std::nullopt;
+  };
+  Event done;
+  const bool failed = error_of([&] { done = step(); }).has_value();
+  if (!failed) CHECK_FAILS(done.wait(), OutOfMemory, "vkQueueSubmit");
+  driver.forge = nullptr;
+  if (failed) done = step();
+  CHECK(done.wait_for(std::chrono::minutes(1)));
+  CHECK_THAT(buffer.view(float32, {2}), Matches(float32, {2}, {4, 8}));
 }
 
 TEST_CASE("a write waits its turn behind another stream's pending reads") {

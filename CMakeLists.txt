@@ -7,6 +7,7 @@ option(VKFUSE_BUILD_EXAMPLES "Build the example (needs libpng and libjpeg)" ${PR
 option(VKFUSE_BUILD_PYTHON "Build the Python package (needs nanobind)" OFF)
 option(VKFUSE_BUILD_DISTRIBUTED "Build vkfuse::distributed (needs MPI)" OFF)
 option(VKFUSE_WERROR "Treat compiler warnings as errors" OFF)
+option(VKFUSE_PRECOMPILE "Precompile common headers, after which ccache shares no objects with other builds" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
@@ -35,7 +36,7 @@ vkfuse_folder(backends/null USES runtime)
 vkfuse_folder(api USES ops backends/vulkan backends/reference backends/null json)
 vkfuse_folder(autodiff USES ops)
 vkfuse_folder(io USES abseil json)
-vkfuse_folder(bindings/c USES abseil vulkan)
+vkfuse_folder(bindings/c USES abseil)
 vkfuse_embed(codegen/glsl codegen/glsl_files.inc)
 
 add_library(vkfuse SHARED)

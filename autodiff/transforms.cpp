@@ -79,6 +79,11 @@ std::vector<Tensor> detail::value_and_gradients(const TensorFunction& function,
   return std::move(results);
 }
 
+bool detail::is_differentiated(const Tensor& x) {
+  const Argument argument{.value = &Access::value("grad", x)};
+  return !observers_of({&argument, 1}).empty();
+}
+
 Tensor stop_gradient(const Tensor& x) { return alias("stop_gradient", x, true); }
 
 TensorFunction custom_vjp(TensorFunction function, GradientRule rule) {

@@ -46,6 +46,9 @@ namespace detail {
 VKFUSE_API std::vector<Tensor> value_and_gradients(const TensorFunction& function,
                                                    std::span<const Tensor> primals);
 
+/// Whether a gradient is being taken through `x`, which would be lost if `x` were read as a number.
+VKFUSE_API bool is_differentiated(const Tensor& x);
+
 /// Calls `visit` on each tensor of a tensor, or of vectors, maps and tuples of such.
 template <class Tree, class Visit>
 void for_each_leaf(Tree& tree, const Visit& visit) {

@@ -1,5 +1,7 @@
 """Every rule against central differences in float64, to the first and the second order."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -298,6 +300,10 @@ def test_own_rules():
         (lambda x: vf.custom_vjp(vf.pow, lambda *_: (None, None))(x, 2), TypeError, "must be tensors"),
         (vf.custom_vjp(vf.sin, lambda *_: (1.0,)), TypeError, "each a tensor or None"),
         (vf.grad(vf.sin, has_aux=True), TypeError, "must return a pair"),
+        (lambda x: x * math.exp(x), TypeError, "loses its gradient"),
+        (lambda x: vf.sum(vf.asarray([x, 2.0])), TypeError, "use stack"),
+        (lambda x: vf.random.normal((), scale=x), TypeError, "normal"),
+        (lambda x: vf.linspace(0, x, 3)[1], TypeError, "linspace"),
         (lambda x: x[None], ValueError, "no axes"),
         (lambda x: 1.0, TypeError, "must return a tensor"),
         (lambda x: vf.grad(vf.sum)(vf.arange(2)), TypeError, "only floats"),

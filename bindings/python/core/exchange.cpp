@@ -159,6 +159,10 @@ class Nested {
 
   static nb::object plain(nb::handle object) {
     if (PyRange_Check(object.ptr())) return nb::list(object);
+    if (nb::isinstance<Tensor>(object) && detail::is_differentiated(nb::cast<Tensor>(object))) {
+      throw nb::type_error(
+          "asarray: a tensor in a list is read as numbers, which loses its gradient; use stack");
+    }
     if (nb::hasattr(object, "tolist")) {
       nb::object listed = object.attr("tolist")();
       if (!nb::hasattr(listed, "tolist")) return listed;

@@ -41,6 +41,7 @@ void bind_gradients(nb::module_& m) {
                                 return listed(all);
                               })};
   });
+  m.def("is_differentiated", detail::is_differentiated);
   define(m, "stop_gradient", [](Tensor x) { return stop_gradient(x); });
   define(m, "cross_entropy", [](Tensor logits, Tensor labels) { return nn::cross_entropy(logits, labels); });
   define(m, "dropout",

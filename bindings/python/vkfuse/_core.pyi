@@ -215,6 +215,7 @@ sgd = adamw
 custom_vjp: Callable[..., Callable[..., list[Tensor]]]
 vjp: Callable[..., tuple[list[Tensor], Callable[..., list[Tensor]]]]
 load_checkpoint: Callable[..., tuple[dict[str, Tensor], State, tuple[int, int]]]
+is_differentiated: Callable[[Tensor], bool]
 open_device: Callable[[], Device]
 run_chunked: Callable[..., list[HostArray]]
 world: Callable[[], tuple[int, int, int]]

@@ -54,6 +54,12 @@ def __index__(self: Tensor) -> int:
     return operator.index(item(self))
 
 
+def __float__(self: Tensor) -> float:
+    if _core.is_differentiated(self):  # Python calls this unasked, wherever it wants a number
+        raise TypeError("a tensor that is used as a number loses its gradient; compute with it, or call item()")
+    return float(item(self))
+
+
 def __len__(self: Tensor) -> int:
     if self.ndim == 0:
         raise TypeError("a tensor with no axes has no length")
@@ -117,6 +123,7 @@ _METHODS = (
     item,
     to_device,
     __index__,
+    __float__,
     __len__,
     __iter__,
     __imatmul__,
@@ -130,7 +137,6 @@ _ATTRIBUTES = {method.__name__: method for method in _METHODS} | {
     "mT": property(_core.matrix_transpose, doc="The tensor with its last two axes exchanged."),
     "__bool__": lambda self: bool(item(self)),
     "__int__": lambda self: int(item(self)),
-    "__float__": lambda self: float(item(self)),
     "__complex__": lambda self: complex(item(self)),
     "__format__": lambda self, style: format(item(self), style) if style else str(self),
     "__deepcopy__": lambda self, memo: self.__copy__(),

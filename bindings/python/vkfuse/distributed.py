@@ -16,7 +16,8 @@ from vkfuse._trees import leaves, refill
 
 if not hasattr(_core, "world"):
     raise ImportError(
-        "this vkfuse was built without MPI; install libopenmpi-dev, and give pip the option -C cmake.define.VKFUSE_BUILD_DISTRIBUTED=ON"
+        "this vkfuse was built without MPI; install libopenmpi-dev, and give pip the option "
+        "--config-settings=cmake.define.VKFUSE_BUILD_DISTRIBUTED=ON"
     )
 
 __all__ = [

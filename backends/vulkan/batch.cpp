@@ -138,13 +138,11 @@ void Batch::encode_dispatch(const Command& command, std::span<const VkDescriptor
   }
   if (!writes_.empty()) bind_descriptors(pipeline);
 
-  const bool labelled =
-      vk.vkCmdBeginDebugUtilsLabelEXT != nullptr && vk.vkCmdEndDebugUtilsLabelEXT != nullptr;
   auto label = structure<VkDebugUtilsLabelEXT>(VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT);
   label.pLabelName = pipeline.label.c_str();
-  if (labelled) vk.vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
+  if (device_.labels) vk.vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
   vk.vkCmdDispatch(commands_, command.groups, command.groups_yz[0], command.groups_yz[1]);
-  if (labelled) vk.vkCmdEndDebugUtilsLabelEXT(commands_);
+  if (device_.labels) vk.vkCmdEndDebugUtilsLabelEXT(commands_);
 }
 
 // Push descriptors would be a second path, and on lavapipe they cost more than a pool.

@@ -40,13 +40,18 @@ VkDebugUtilsMessengerCreateInfoEXT messenger_info() {
   return info;
 }
 
-#define VKFUSE_FIND(instance, name) reinterpret_cast<PFN_##name>(find(instance, #name))
-
-Instance create_instance() {
+PFN_vkGetInstanceProcAddr load_entry_point() {
   std::string why;
   const auto find = reinterpret_cast<PFN_vkGetInstanceProcAddr>(load_vulkan_library(why));
   if (find == nullptr) fail(ErrorCode::NoDevice, "no Vulkan loader (", why, "): ", kDriverAdvice);
+  return find;
+}
 
+}  // namespace
+
+#define VKFUSE_FIND(instance, name) reinterpret_cast<PFN_##name>(find(instance, #name))
+
+Instance create_instance(PFN_vkGetInstanceProcAddr find) {
   const auto available = enumerate<VkExtensionProperties>([&](auto* count, VkExtensionProperties* items) {
     return VKFUSE_FIND(nullptr, vkEnumerateInstanceExtensionProperties)(nullptr, count, items);
   });
@@ -63,24 +68,27 @@ Instance create_instance() {
     info.flags |= VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
   }
   const VkDebugUtilsMessengerCreateInfoEXT messages = messenger_info();
-  const bool has_messages = contains(available, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-  if (has_messages) {
+  Instance instance{.find = find, .debug_utils = contains(available, VK_EXT_DEBUG_UTILS_EXTENSION_NAME)};
+  if (instance.debug_utils) {
     extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     info.pNext = &messages;
   }
   info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
   info.ppEnabledExtensionNames = extensions.data();
 
-  Instance instance;
   if (const VkResult result = VKFUSE_FIND(nullptr, vkCreateInstance)(&info, nullptr, &instance.handle);
       result != VK_SUCCESS) {
     if (is_out_of_memory(result)) fail_call(result, "vkCreateInstance");
     fail(ErrorCode::NoDevice, "no Vulkan driver (vkCreateInstance gave ", describe(result),
          "): ", kDriverAdvice);
   }
-  instance.vk = load_functions(find, instance.handle);
-  instance.find = find;
-  if (has_messages) {
+  try {
+    instance.vk = load_functions(find, instance.handle);
+  } catch (...) {
+    VKFUSE_FIND(instance.handle, vkDestroyInstance)(instance.handle, nullptr);
+    throw;
+  }
+  if (instance.debug_utils) {
     static VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;  // lives as long as the instance
     if (VKFUSE_FIND(instance.handle, vkCreateDebugUtilsMessengerEXT)(instance.handle, &messages, nullptr,
                                                                      &messenger) != VK_SUCCESS) {
@@ -90,10 +98,8 @@ Instance create_instance() {
   return instance;
 }
 
-}  // namespace
-
 const Instance& shared_instance() {
-  static const Instance instance = create_instance();  // tried again if it throws
+  static const Instance instance = create_instance(load_entry_point());  // tried again if it throws
   return instance;
 }
 

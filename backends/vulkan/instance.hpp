@@ -16,7 +16,13 @@ struct Instance {
   InstanceFunctions vk;
   /// For the functions of extensions. Null for the application's instance, on whose device we enable none.
   PFN_vkGetInstanceProcAddr find = nullptr;
+  /// Whether it has VK_EXT_debug_utils. We cannot see that of the application's, and a layer may offer the
+  /// extension's functions regardless.
+  bool debug_utils = false;
 };
+
+/// A new instance, from the loader's entry point.
+Instance create_instance(PFN_vkGetInstanceProcAddr find);
 
 /// The instance that all our devices share. It is never destroyed, because unloading a driver is slow, and
 /// many do not survive being loaded again. Throws `ErrorCode::NoDevice` if there is no loader or driver.

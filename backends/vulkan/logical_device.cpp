@@ -67,7 +67,9 @@ LogicalDevice::LogicalDevice(const Instance& instance, PhysicalDevice chosen)
     : physical(std::move(chosen)),
       queues(queue_count(physical)),
       handle(create_device(instance, physical)),
-      vk(load_functions_or_destroy(instance, handle)) {
+      vk(load_functions_or_destroy(instance, handle)),
+      labels(instance.debug_utils && vk.vkCmdBeginDebugUtilsLabelEXT != nullptr &&
+             vk.vkCmdEndDebugUtilsLabelEXT != nullptr) {
   for (std::uint32_t index = 0; index < queues.size(); ++index) {
     vk.vkGetDeviceQueue(handle, physical.queue_family, index, &queues[index]);
   }
@@ -81,8 +83,6 @@ LogicalDevice::LogicalDevice(const Instance& instance, PhysicalDevice chosen, Lo
       handle(terms.device),
       vk(load_functions(instance.vk.vkGetDeviceProcAddr, handle)) {
   queues.resize(std::min(queues.size(), kMaxQueues));
-  // A layer may offer it even though the application's instance lacks the extension, which we cannot see.
-  vk.vkCmdBeginDebugUtilsLabelEXT = nullptr;
   if (Layer::installed != nullptr) Layer::installed->opened(*this);
 }
 

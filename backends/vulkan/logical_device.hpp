@@ -68,6 +68,7 @@ class LogicalDevice {
   std::vector<VkQueue> queues;  ///< Of `physical.queue_family`: from one to `kMaxQueues`.
   VkDevice handle = VK_NULL_HANDLE;
   DeviceFunctions vk;
+  const bool labels = false;  ///< Whether dispatches carry debug labels.
   TimelineSlot timeline;
   std::atomic<std::uint64_t> allocations = 0;  ///< Blocks of memory taken from the driver so far.
 

@@ -154,6 +154,56 @@ TEST_CASE("a driver that lacks a function is refused and closed again", "[vulkan
   CHECK(driver.alive.empty());
 }
 
+// A loader of which one function gives `result`, or is missing if that is a success.
+struct FaultyLoader {
+  static inline std::string_view call;
+  static inline VkResult result = VK_SUCCESS;
+  static inline int instances = 0;
+
+  template <class... Arguments>
+  static VkResult refuse(Arguments... /*arguments*/) {
+    return result;
+  }
+  static VkResult create(const VkInstanceCreateInfo* /*info*/, const VkAllocationCallbacks* /*allocator*/,
+                         VkInstance* instance) {
+    *instance = shared_instance().handle;
+    ++instances;
+    return VK_SUCCESS;
+  }
+  static void destroy(VkInstance /*instance*/, const VkAllocationCallbacks* /*allocator*/) { --instances; }
+
+  static PFN_vkVoidFunction find(VkInstance instance, const char* name) {
+    const auto erased = [](auto function) { return reinterpret_cast<PFN_vkVoidFunction>(function); };
+    const std::string_view wanted = name;
+    if (wanted == "vkCreateInstance") return erased(wanted == call ? PFN_vkCreateInstance{refuse} : create);
+    if (wanted == "vkDestroyInstance") return erased(destroy);
+    if (wanted != call) return shared_instance().find(instance, name);
+    if (result == VK_SUCCESS) return nullptr;
+    return wanted == "vkCreateDebugUtilsMessengerEXT"
+               ? erased(PFN_vkCreateDebugUtilsMessengerEXT{refuse})
+               : erased(PFN_vkEnumerateInstanceExtensionProperties{refuse});
+  }
+
+  static Instance open(std::string_view failing, VkResult with) {
+    call = failing;
+    result = with;
+    return create_instance(find);
+  }
+};
+
+TEST_CASE("each call that makes the instance can fail", "[vulkan][faults]") {
+  for (const char* call : {"vkEnumerateInstanceExtensionProperties", "vkCreateInstance"}) {
+    CHECK_FAILS(FaultyLoader::open(call, VK_ERROR_OUT_OF_HOST_MEMORY), OutOfMemory,
+                "VK_ERROR_OUT_OF_HOST_MEMORY");
+  }
+  CHECK_FAILS(FaultyLoader::open("vkCreateInstance", VK_ERROR_INCOMPATIBLE_DRIVER), NoDevice, "install");
+  CHECK_FAILS(FaultyLoader::open("vkGetPhysicalDeviceFeatures2", VK_SUCCESS), NoDevice,
+              "lacks vkGetPhysicalDeviceFeatures2");
+  CHECK(FaultyLoader::instances == 0);
+  CHECK(FaultyLoader::open("vkCreateDebugUtilsMessengerEXT", VK_ERROR_OUT_OF_HOST_MEMORY).handle !=
+        VK_NULL_HANDLE);
+}
+
 TEST_CASE("empty blocks make way for a pipeline", "[vulkan][faults]") {
   FaultyDriver driver;
   const Device device = driver.open();

@@ -45,6 +45,7 @@ class EventState {
       if (flag.value == 0) continue;
       for (const Part& part : parts_) raise_faults(part.faults);
     }
+    for (const Part& part : parts_) note_passed(part.faults);
 
     const std::scoped_lock lock(mutex_);
     for (; delivered_ < parts_.size(); ++delivered_) {

@@ -154,6 +154,11 @@ void queue_checks(const SharedFaults& faults) {
   }
 }
 
+void note_passed(const SharedFaults& faults) {
+  if (faults == nullptr) return;
+  for (const auto& check : faults->checks) check->passed = true;
+}
+
 void raise_faults(const SharedFaults& faults) {
   if (faults == nullptr) return;
   for (const auto& check : faults->checks) {

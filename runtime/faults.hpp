@@ -37,6 +37,9 @@ void queue_checks(const SharedFaults& faults);
 /// Waits for the checks, and throws for the first that failed.
 void raise_faults(const SharedFaults& faults);
 
+/// For one who has read their flags, and found them all zero: nobody need read them again.
+void note_passed(const SharedFaults& faults);
+
 /// While a function is recorded: stands for the checks that its source of this number has at each replay.
 SharedFaults faults_of_source(std::size_t source);
 

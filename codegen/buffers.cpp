@@ -53,6 +53,7 @@ Buffers::View Buffers::view_of(const Place& place) {
 }
 
 std::string Buffers::pointer_type(View view) {
+  if (!out_->is_new(view.name)) return view.name;
   out_->require("GL_EXT_buffer_reference");
   out_->require("GL_EXT_buffer_reference_uvec2");
   out_->declare(
@@ -65,32 +66,34 @@ std::string Buffers::array(int binding, View view) {
   const Access& access = accesses_[binding];
   if (access.descriptor < 0) return cat(pointer_type(view), "(", access.name, ").at");
   const std::string name = cat(access.name, "_", view.type);
-  out_->declare(absl::Substitute("layout(binding = $0) $1buffer $2$0 { $3 $4[]; };", access.descriptor,
-                                 access.qualifier, view.name, view.type, name));
+  if (out_->is_new(name))
+    out_->declare(absl::Substitute("layout(binding = $0) $1buffer $2$0 { $3 $4[]; };", access.descriptor,
+                                   access.qualifier, view.name, view.type, name));
   return name;
 }
 
 std::string Buffers::run_pointer(const Place& place, View view) {
   out_->require(kInt64Extension);
-  return absl::Substitute("$0(packUint2x32($1) + uint64_t($2) * $3u$4)", pointer_type(view),
-                          accesses_[place.binding].name, place.at, view.bytes,
-                          place.ahead == 0 ? "" : cat(" + ", place.ahead * view.bytes, "u"));
+  return cat(pointer_type(view), "(packUint2x32(", accesses_[place.binding].name, ") + uint64_t(", place.at,
+             ") * ", view.bytes, place.ahead == 0 ? "" : cat("u + ", place.ahead * view.bytes), "u)");
 }
 
 std::string Buffers::load_own_of_run(const Place& place, View view) {
   const std::string pointer = run_pointer(place, view);
+  const std::string name = cat("own_of_", view.name);
   out_->require("GL_EXT_control_flow_attributes");
-  out_->declare(
-      absl::Substitute("$1 own_of_$0($0 run, uint stride) {\n"
-                       "  $1 own = run.at[0];\n"
-                       "  [[unroll]] for (uint lane = 1u; lane < $2u; ++lane) {\n"
-                       "    $1 other = run.at[lane * stride];\n"
-                       "    own = gl_SubgroupInvocationID == lane ? other : own;\n"
-                       "  }\n"
-                       "  return own;\n"
-                       "}",
-                       view.name, view.type, limits_->subgroup_size));
-  return cat("own_of_", view.name, "(", pointer, ", ", place.run_stride, "u)");
+  if (out_->is_new(name))
+    out_->declare(
+        absl::Substitute("$1 own_of_$0($0 run, uint stride) {\n"
+                         "  $1 own = run.at[0];\n"
+                         "  [[unroll]] for (uint lane = 1u; lane < $2u; ++lane) {\n"
+                         "    $1 other = run.at[lane * stride];\n"
+                         "    own = gl_SubgroupInvocationID == lane ? other : own;\n"
+                         "  }\n"
+                         "  return own;\n"
+                         "}",
+                         view.name, view.type, limits_->subgroup_size));
+  return cat(name, "(", pointer, ", ", place.run_stride, "u)");
 }
 
 // The number of this invocation's unit, where there is no pointer to a run.
@@ -141,13 +144,13 @@ std::string Buffers::store_by_words(int binding, View view, const std::string& a
 std::string Buffers::load_unit(const Place& place, View view) {
   const Access& access = accesses_[place.binding];
   if (access.by_words()) return load_by_words(place.binding, view, own_unit(place));
-  const std::string units = array(place.binding, view);
   if (access.reach == Reach::Descriptor) {  // the end of a run may lie outside
-    return absl::Substitute("$0[min($1, $2_last / $3u)]", units, own_unit(place), access.name,
-                            view.bytes / kWords.bytes);
+    return absl::Substitute("$0[min($1, $2_last / $3u)]", array(place.binding, view), own_unit(place),
+                            access.name, view.bytes / kWords.bytes);
   }
   if (place.run_stride != 0) return load_own_of_run(place, view);
-  return place.ahead != 0 ? cat(run_pointer(place, view), ".at[0]") : cat(units, "[", place.at, "]");
+  return place.ahead != 0 ? cat(run_pointer(place, view), ".at[0]")
+                          : cat(array(place.binding, view), "[", place.at, "]");
 }
 
 std::string Buffers::store_unit(const Place& place, View view, const std::string& words) {

@@ -137,7 +137,10 @@ class ContractSkeleton {
     };
     if (schedule_.unroll > 1) {
       out().line("uint whole = stop - stop % ", schedule_.unroll, "u;");
-      loop_if_any(kLanes, schedule_.unroll / kLanes, "whole");
+      const int depth = schedule_.large ? schedule_.unroll : kLanes;
+      indexing().literal_reach = depth;
+      loop_if_any(depth, schedule_.unroll / depth, "whole");
+      indexing().literal_reach = kLanes;
       out().line("next = whole;");
     }
     loop_if_any(1, 1, "stop");

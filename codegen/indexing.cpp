@@ -11,11 +11,6 @@ namespace {
 
 using AtomKind = IndexPool::Atom::Kind;
 
-std::string plus_literal(const std::string& text, std::int64_t offset) {
-  if (offset == 0) return text;
-  return cat(text, offset > 0 ? " + " : " - ", std::abs(offset), "u");
-}
-
 }  // namespace
 
 Index Indexing::variable(const std::string& name, std::int64_t extent, std::int64_t step, Spread spread) {
@@ -31,7 +26,9 @@ Index Indexing::lookup(const std::string& name, std::int64_t extent) {
 
 std::string Indexing::text(Index index) {
   const auto [name, literal] = text_and_literal(index);
-  return out_->let("uint", "i", plus_literal(name, literal));
+  return literal == 0
+             ? name
+             : out_->let("uint", "i", cat(name, literal > 0 ? " + " : " - ", std::abs(literal), "u"));
 }
 
 std::pair<std::string, int> Indexing::text_and_rest(Index index) {
@@ -40,24 +37,28 @@ std::pair<std::string, int> Indexing::text_and_rest(Index index) {
 }
 
 std::pair<std::string, int> Indexing::text_and_literal(Index index) {
-  const IndexPool::Sum sum = pool_.sum(index);
-  const Index linear = pool_.affine(index, 1, -sum.constant);
-  const std::string base = linear_text(sum);
+  const std::int64_t constant = pool_.sum(index).constant;
+  const Index linear = pool_.affine(index, 1, -constant);
+  const std::string base = linear_text(linear);
 
   // The lanes of a vector are a parameter apart from the base, and literals apart from each other.
   std::int64_t& offset = last_offset_[linear];
-  if (std::abs(sum.constant - offset) >= kLanes) offset = sum.constant;
+  if (std::abs(constant - offset) >= literal_reach) offset = constant;
   std::string shifted = base;
   if (offset != 0) {
     const std::string parameter = parameters_->size("offset", offset, static_cast<std::int64_t>(linear));
-    shifted = sum.terms.empty() ? parameter : out_->let("uint", "i", cat(base, " + ", parameter));
+    shifted =
+        pool_.sum(linear).terms.empty() ? parameter : out_->let("uint", "i", cat(base, " + ", parameter));
   }
-  return {shifted, static_cast<int>(sum.constant - offset)};
+  return {shifted, static_cast<int>(constant - offset)};
 }
 
-std::string Indexing::linear_text(const IndexPool::Sum& sum) {
+std::string Indexing::linear_text(Index linear) {
+  const Writer::Topic topic{Writer::Topic::Kind::Terms, static_cast<std::uint32_t>(linear)};
+  if (const std::string* known = out_->recall(topic)) return *known;
+  const auto terms = pool_.sum(linear).terms;  // the pool may grow
   std::string total;
-  for (const auto& [id, coefficient] : sum.terms) {
+  for (const auto& [id, coefficient] : terms) {
     const IndexPool::Atom& atom = pool_.atom(id);
     const std::int64_t step = atom.kind == AtomKind::Variable ? variables_[atom.variable].step : 1;
     const std::int64_t magnitude = std::abs(coefficient);
@@ -74,15 +75,15 @@ std::string Indexing::linear_text(const IndexPool::Sum& sum) {
       append(total, total.empty() ? "" : " + ", term);
     }
   }
-  return total.empty() ? "0u" : out_->let("uint", "i", total);
+  return out_->remember(topic, total.empty() ? "0u" : out_->let("uint", "i", std::move(total)));
 }
 
 std::string Indexing::text(IndexPool::AtomId id) {
   const IndexPool::Atom atom = pool_.atom(id);
   if (atom.kind == AtomKind::Variable) return variables_[atom.variable].name;
   if (atom.kind == AtomKind::Lookup) return lookups_[pool_.origin(atom).source];
-  const std::string key = cat("atom ", static_cast<int>(id));
-  if (const std::string* known = out_->recall(key)) return *known;
+  const Writer::Topic topic{Writer::Topic::Kind::Atom, static_cast<std::uint32_t>(id)};
+  if (const std::string* known = out_->recall(topic)) return *known;
 
   const std::string dividend = text(atom.dividend);
   std::string result = quotient_text(dividend, atom);
@@ -90,18 +91,19 @@ std::string Indexing::text(IndexPool::AtomId id) {
     result = out_->let("uint", "i",
                        cat(dividend, " - ", result, " * ", parameters_->size("divisor", atom.divisor)));
   }
-  return out_->remember(key, result);
+  return out_->remember(topic, std::move(result));
 }
 
 // Division by multiplication (Granlund and Montgomery, 1994): no device divides quickly. With a dividend
 // below 2^31 the sum cannot overflow.
 std::string Indexing::quotient_text(const std::string& dividend, const IndexPool::Atom& atom) {
-  out_->declare(
-      "uint quotient(uint n, uint magic, uint shift) {\n"
-      "  uint high, low;\n"
-      "  umulExtended(n, magic, high, low);\n"
-      "  return (high + n) >> shift;\n"
-      "}");
+  if (out_->is_new("quotient"))
+    out_->declare(
+        "uint quotient(uint n, uint magic, uint shift) {\n"
+        "  uint high, low;\n"
+        "  umulExtended(n, magic, high, low);\n"
+        "  return (high + n) >> shift;\n"
+        "}");
   const auto divisor = static_cast<std::uint64_t>(atom.divisor);
   const auto shift = static_cast<std::uint64_t>(std::bit_width(divisor - 1));
   const std::uint64_t magic = ((((std::uint64_t{1} << shift) - divisor) << 32U) / divisor) + 1;

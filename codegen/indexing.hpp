@@ -22,9 +22,12 @@ class Indexing {
     Other,
   };
 
-  Indexing(Writer& out, Parameters& parameters) : out_(&out), parameters_(&parameters) {}
+  Indexing(Writer& out, Parameters& parameters) : out_(&out), parameters_(&parameters) { pool_.reserve(56); }
 
   IndexPool& pool() { return pool_; }
+
+  /// Indices that differ by less than this share a parameter, and their difference is written into the text.
+  int literal_reach = kLanes;
 
   /// `name * step`, where `name` is a GLSL `uint` below `extent`. The step is part of the schedule, so it may
   /// appear in the text.
@@ -62,7 +65,7 @@ class Indexing {
 
   std::pair<std::string, int> text_and_literal(Index index);
   std::string text(IndexPool::AtomId id);
-  std::string linear_text(const IndexPool::Sum& sum);
+  std::string linear_text(Index linear);
   std::string quotient_text(const std::string& dividend, const IndexPool::Atom& atom);
 
   Writer* out_;

@@ -46,15 +46,33 @@ constexpr auto kWords = std::to_array<Word>({
     {"INFINITY_BITS", "0x7f800000", "0x7ff0000000000000l"},
 });
 
-// The text of each function, by its name without the prefix.
-using Library = std::map<std::string, std::string>;
+struct Function {
+  std::string text;
+  std::vector<const Function*> callees{};
+};
+// By name, without the prefix.
+using Library = std::map<std::string, Function, std::less<>>;
+
+// The functions that `code` names, in order.
+std::vector<const Function*> named_in(std::string_view code, const Library& library) {
+  std::vector<const Function*> found;
+  // "vf_", by its rarest character.
+  for (std::size_t at = code.find('_', 2); at != std::string_view::npos; at = code.find('_', at + 1)) {
+    if (code[at - 2] != 'v' || code[at - 1] != 'f') continue;
+    const std::string_view rest = code.substr(at + 1);
+    const auto end = std::ranges::find_if(rest, [](char c) { return c != '_' && !absl::ascii_isalnum(c); });
+    const auto function = library.find(std::string_view(rest.begin(), end));
+    if (function != library.end()) found.push_back(&function->second);
+  }
+  return found;
+}
 
 Library read_library() {
   Library library;
   for (const auto& [name, text] : kFiles) {
     const std::string stem(name);
     if (name.find('N') == std::string_view::npos) {
-      library.emplace(stem, text);
+      library.emplace(stem, Function{std::string(text)});
       continue;
     }
     for (const bool wide : {false, true}) {
@@ -62,34 +80,31 @@ Library read_library() {
       meanings.reserve(kWords.size());
       for (const Word& word : kWords) meanings.emplace_back(word.generic, wide ? word.wide : word.narrow);
       library.emplace(absl::StrReplaceAll(stem, {{"N", wide ? "64" : "32"}}),
-                      absl::StrReplaceAll(std::string(text), meanings));
+                      Function{absl::StrReplaceAll(std::string(text), meanings)});
     }
   }
+  for (auto& [name, function] : library) function.callees = named_in(function.text, library);
   return library;
 }
 
-void link(std::string_view code, std::vector<std::string_view>& seen, std::string& definitions) {
-  // Never destroyed: a kernel may be generated while the process exits.
-  static const Library& library = *new Library(read_library());
-  constexpr std::string_view kPrefix = "vf_";
-  for (std::size_t at = code.find(kPrefix); at != std::string_view::npos; at = code.find(kPrefix, at + 1)) {
-    const std::string_view rest = code.substr(at + kPrefix.size());
-    const auto function = library.find(std::string(rest.begin(), std::ranges::find_if(rest, [](char c) {
-                                                     return c != '_' && !absl::ascii_isalnum(c);
-                                                   })));
-    if (function == library.end() || std::ranges::count(seen, function->first) > 0) continue;
-    seen.emplace_back(function->first);
-    link(function->second, seen, definitions);
-    append(definitions, function->second, "\n");
+void link(const std::vector<const Function*>& wanted, std::vector<const Function*>& seen,
+          std::string& definitions) {
+  for (const Function* function : wanted) {
+    if (std::ranges::count(seen, function) > 0) continue;
+    seen.push_back(function);
+    link(function->callees, seen, definitions);
+    append(definitions, function->text, "\n");
   }
 }
 
 }  // namespace
 
 std::string link_math_library(std::string_view code) {
-  std::vector<std::string_view> seen;
+  // Never destroyed: a kernel may be generated while the process exits.
+  static const Library& library = *new Library(read_library());
+  std::vector<const Function*> seen;
   std::string definitions;
-  link(code, seen, definitions);
+  link(named_in(code, library), seen, definitions);
   return definitions;
 }
 

@@ -1,8 +1,9 @@
 #include "codegen/operators.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <utility>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "ir/custom.hpp"
@@ -76,10 +77,10 @@ std::string narrow(Writer& out, DType dtype, bool wide, const std::string& text)
 }
 
 // All as vectors, if any is one.
-std::vector<Lanes> alike(std::span<const Lanes> operands) {
-  std::vector<Lanes> all(operands.begin(), operands.end());
-  if (std::ranges::any_of(all, &Lanes::wide)) std::ranges::transform(all, all.begin(), widen);
-  return all;
+std::span<const Lanes> alike(std::span<const Lanes> operands, absl::InlinedVector<Lanes, 3>& room) {
+  if (std::ranges::count(operands, operands[0].wide, &Lanes::wide) == std::ssize(operands)) return operands;
+  for (const Lanes& operand : operands) room.push_back(widen(operand));
+  return room;
 }
 
 std::string compare(const char* sign, const char* function, const Lanes& a, const Lanes& b) {
@@ -237,8 +238,9 @@ Lanes lane_of(const Lanes& value, int lane) {
   return value.wide ? Lanes{cat(value.text, ".", std::string(1, "xyzw"[lane])), value.dtype, false} : value;
 }
 
-Lanes name(Writer& out, const Lanes& value) {
-  return {out.let(variable_type(value.dtype, value.wide), "v", value.text), value.dtype, value.wide};
+Lanes name(Writer& out, Lanes value) {
+  return {out.let(variable_type(value.dtype, value.wide), "v", std::move(value.text)), value.dtype,
+          value.wide};
 }
 
 Lanes from_bits(DType dtype, const std::string& bits, bool wide) {
@@ -278,14 +280,16 @@ Lanes identity(Op reduction, DType dtype) {
 }
 
 Lanes apply(Writer& out, Op op, DType dtype, std::span<const Lanes> operands) {
-  const std::vector<Lanes> x = alike(operands);
+  absl::InlinedVector<Lanes, 3> room;
+  const std::span<const Lanes> x = alike(operands, room);
   return name(out, {expression(out, op, dtype, x), dtype, x[0].wide});
 }
 
 Lanes apply(Writer& out, const CustomProgram& function, DType dtype, std::span<const Lanes> operands) {
   out.require(kInt64Extension);
   out.declare(function.glsl);
-  const std::vector<Lanes> x = alike(operands);
+  absl::InlinedVector<Lanes, 3> room;
+  const std::span<const Lanes> x = alike(operands, room);
   return name(out, {narrow(out, dtype, x[0].wide, call(out, function.symbol, dtype, x)), dtype, x[0].wide});
 }
 

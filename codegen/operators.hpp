@@ -29,7 +29,7 @@ Lanes widen(const Lanes& value);
 /// One lane, as a scalar.
 Lanes lane_of(const Lanes& value, int lane);
 /// A constant that holds the value.
-Lanes name(Writer& out, const Lanes& value);
+Lanes name(Writer& out, Lanes value);
 
 /// The unsigned type that holds an element as it lies in memory, zero-extended.
 constexpr DType bits_type(DType dtype) { return info(dtype).bytes == 8 ? uint64 : uint32; }

@@ -28,7 +28,7 @@ std::string Parameters::scalar(int number, DType dtype) {
     append(members_, "  uint ", name, ";\n");
     return name;
   };
-  std::string& bits = names_[cat("scalar ", number)];
+  std::string& bits = names_[{"scalar", number, 0}];
   if (bits.empty()) {
     bits = word(false);
     if (info(dtype).bytes == 8) bits = cat("packUint2x32(uvec2(", bits, ", ", word(true), "))");
@@ -37,7 +37,7 @@ std::string Parameters::scalar(int number, DType dtype) {
 }
 
 std::string Parameters::size(const char* role, std::int64_t value, std::int64_t owner) {
-  std::string& name = names_[cat(role, " ", value, " ", owner)];
+  std::string& name = names_[{role, value, owner}];
   if (name.empty()) {
     name = cat(role, next_word());
     words_.push_back(static_cast<std::uint32_t>(value));

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <tuple>
 
 #include "absl/container/flat_hash_map.h"
 #include "codegen/shader.hpp"
@@ -18,8 +20,8 @@ class Parameters {
   void bounds(const std::string& name, int binding);
   /// The bits of the user's scalar, as an expression of its `bits_type`.
   std::string scalar(int number, DType dtype);
-  /// A size, modulo 2^32. Equal values share a parameter only if `role` and `owner` are equal too: sizes that
-  /// agree by chance must not change the text.
+  /// A size, modulo 2^32. Equal values share a parameter only if `role`, a literal, and `owner` are equal
+  /// too: sizes that agree by chance must not change the text.
   std::string size(const char* role, std::int64_t value, std::int64_t owner = 0);
 
   /// Where the next new parameter goes.
@@ -34,7 +36,7 @@ class Parameters {
   std::vector<Shader::Patch> addresses_;
   std::vector<Shader::Patch> bounds_;
   std::string members_;
-  absl::flat_hash_map<std::string, std::string> names_;
+  absl::flat_hash_map<std::tuple<std::string_view, std::int64_t, std::int64_t>, std::string> names_{28};
 };
 
 }  // namespace vkfuse::detail

@@ -9,8 +9,8 @@
 namespace vkfuse::detail {
 namespace {
 
-std::string pack_key(const Instruction& load, Index pack) {
-  return cat("pack ", static_cast<int>(pack), " of ", load.source);
+Writer::Topic pack_key(const Instruction& load, Index pack) {
+  return {Writer::Topic::Kind::Pack, static_cast<std::uint32_t>(pack), load.source};
 }
 
 // Such as `v.zw`.
@@ -32,6 +32,7 @@ Lanes gather(DType dtype, const std::array<std::string, kLanes>& bits) {
 
 VectorBody::VectorBody(Emitter& emitter, const Points& points)
     : emitter_(&emitter), values_(emitter.kernel->instructions.size()) {
+  substitutions_.reserve(kLanes);
   for (int lane = 0; lane < kLanes; ++lane) {
     substitutions_.emplace_back(emitter.kernel->indices, emitter.indexing.pool(), points[lane].variables);
     spare_[lane] = points[lane].spare;
@@ -53,7 +54,7 @@ Lanes VectorBody::value(int id) {
     case Instruction::Kind::Inside: result = below(instruction.index, instruction.bound); break;
     case Instruction::Kind::Load: result = load(instruction); break;
     case Instruction::Kind::Apply: {
-      std::vector<Lanes> operands;
+      absl::InlinedVector<Lanes, 3> operands;
       for (const int operand : instruction.operands) operands.push_back(value(operand));
       if (instruction.op == Op::Cast || instruction.op == Op::Bitcast)
         hide_constant(instruction, operands[0]);
@@ -64,7 +65,7 @@ Lanes VectorBody::value(int id) {
     }
     case Instruction::Kind::Reduce: ensure(false, "a skeleton defines each reduction before its use");
   }
-  return values_[id].emplace(name(out, result));
+  return values_[id].emplace(name(out, std::move(result)));
 }
 
 // A driver can work out an integer, such as `i ^ i`. With the float zero that this then becomes, lavapipe
@@ -171,10 +172,10 @@ Buffers::Place VectorBody::place_of(const Instruction& load, Index index, Index 
 std::string VectorBody::load_at(const Instruction& load, Index index, Index first, int width, bool spare) {
   Writer& out = emitter_->out;
   if (const std::string* loaded = width > 1 ? out.recall(pack_key(load, index)) : nullptr) return *loaded;
-  const std::string bits = emitter_->buffers.load(place_of(load, index, first, width, spare));
-  if (width == 1) return out.let(glsl_type(bits_type(load.dtype), false), "w", bits);
+  std::string bits = emitter_->buffers.load(place_of(load, index, first, width, spare));
+  if (width == 1) return out.let(glsl_type(bits_type(load.dtype), false), "w", std::move(bits));
   const char* vector = info(load.dtype).bytes == 8 ? "u64vec" : "uvec";
-  return out.remember(pack_key(load, index), out.let(cat(vector, width), "w", bits));
+  return out.remember(pack_key(load, index), out.let(cat(vector, width), "w", std::move(bits)));
 }
 
 void VectorBody::preload_packs() {
@@ -191,6 +192,10 @@ Lanes VectorBody::load(const Instruction& load) {
   const Slots slot = slots(elements, width);
   std::array<std::string, kLanes> bits;
   for (int lane = 0; lane < kLanes; ++lane) {
+    if (lane > 0 && elements[lane] == elements[lane - 1]) {
+      bits[lane] = bits[lane - 1];
+      continue;
+    }
     // A pack is in bounds if any of its elements is.
     const std::optional<Slot>& own = slot[lane];
     bool shared = own && emitter_->out.recall(pack_key(load, own->pack)) != nullptr;

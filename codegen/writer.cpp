@@ -1,43 +1,56 @@
 #include "codegen/writer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 
 namespace vkfuse::detail {
+
+Writer::Writer() {
+  body_.reserve(8192);
+  expressions_.reserve(112);
+  topics_.reserve(28);
+}
 
 void Writer::close(const std::string& trailer) {
   scopes_.pop_back();
   line("}", trailer);
 }
 
-std::string Writer::let(const std::string& type, const char* prefix, const std::string& expression) {
+bool Writer::is_visible(const Name& name) const {
+  return std::ranges::find(scopes_, name.scope) != scopes_.end();
+}
+
+std::string Writer::let(const std::string& type, const char* prefix, std::string expression) {
   const bool simple =
       std::ranges::all_of(expression, [](char c) { return c == '_' || absl::ascii_isalnum(c); });
   if (simple) return expression;
-  if (const std::string* known = recall(expression)) return *known;
-  const std::string name = fresh_name(prefix);
-  line(type, " ", name, " = ", expression, ";");
-  return remember(expression, name);
-}
-
-const std::string* Writer::recall(const std::string& key) const {
-  for (const auto& scope : scopes_) {
-    if (const auto found = scope.find(key); found != scope.end()) return &found->second;
+  auto& [kept, name] = *expressions_.try_emplace(std::move(expression)).first;
+  if (!is_visible(name)) {
+    name = {fresh_name(prefix), scopes_.back()};
+    line(type, " ", name.text, " = ", kept, ";");
   }
-  return nullptr;
+  return name.text;
 }
 
-const std::string& Writer::remember(const std::string& key, const std::string& value) {
-  return scopes_.back()[key] = value;
+const std::string* Writer::recall(Topic topic) const {
+  const auto found = topics_.find(topic);
+  return found != topics_.end() && is_visible(found->second) ? &found->second.text : nullptr;
 }
 
-void Writer::require(const char* extension) {
-  if (declared_.insert(extension).second) append(extensions_, "#extension ", extension, " : require\n");
+const std::string& Writer::remember(Topic topic, std::string name) {
+  return (topics_[topic] = {std::move(name), scopes_.back()}).text;
+}
+
+void Writer::require(std::string_view extension) {
+  if (std::ranges::find(required_, extension) != required_.end()) return;
+  required_.push_back(extension);
+  append(extensions_, "#extension ", extension, " : require\n");
 }
 
 void Writer::declare(const std::string& declaration) {
-  if (declared_.insert(declaration).second) append(declarations_, declaration, "\n");
+  if (is_new(declaration)) append(declarations_, declaration, "\n");
 }
 
 }  // namespace vkfuse::detail

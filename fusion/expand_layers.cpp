@@ -90,7 +90,8 @@ void join_keys_and_values(Node& node, std::vector<Node>& nodes) {
 }  // namespace
 
 Graph expand_layers(Graph graph, const DeviceLimits& limits) {
-  return rewrite(std::move(graph), [&](Node& node, std::vector<Node>& nodes) {
+  const auto is_layer = [](const Node& node) { return node.op == Op::Convolve || node.op == Op::Attention; };
+  return rewrite(std::move(graph), is_layer, [&](Node& node, std::vector<Node>& nodes) {
     if (node.op == Op::Convolve) expand_convolution(node, nodes);
     if (node.op == Op::Attention && limits.max_bindings <= info(node.op).arity &&
         nodes[node.operands[3]].kind != Node::Kind::Scalar) {

@@ -8,14 +8,17 @@
 
 namespace vkfuse::detail {
 
-Graph rewrite(Graph graph, absl::FunctionRef<void(Node& node, std::vector<Node>& nodes)> change) {
+Graph rewrite(Graph graph, absl::FunctionRef<bool(const Node&)> wanted,
+              absl::FunctionRef<void(Node& node, std::vector<Node>& nodes)> change) {
+  const auto changes = static_cast<std::size_t>(std::ranges::count_if(graph.nodes, wanted));
+  if (changes == 0) return graph;
   std::vector<Node> nodes;
   std::vector<int> moved;
-  nodes.reserve(graph.nodes.size());
+  nodes.reserve(graph.nodes.size() + (3 * changes));
   moved.reserve(graph.nodes.size());
   for (Node& node : graph.nodes) {
     for (int& operand : node.operands) operand = moved[operand];
-    change(node, nodes);
+    if (wanted(node)) change(node, nodes);
     moved.push_back(static_cast<int>(nodes.size()));
     nodes.push_back(std::move(node));
   }

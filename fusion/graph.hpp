@@ -67,8 +67,10 @@ struct Graph {
   }
 };
 
-/// Calls `change` on each node in order. It may append to `nodes`, which holds the new graph so far.
-Graph rewrite(Graph graph, absl::FunctionRef<void(Node& node, std::vector<Node>& nodes)> change);
+/// Calls `change` on each node that is `wanted`, in order. It may append to `nodes`, which holds the new
+/// graph so far.
+Graph rewrite(Graph graph, absl::FunctionRef<bool(const Node&)> wanted,
+              absl::FunctionRef<void(Node& node, std::vector<Node>& nodes)> change);
 
 /// Appends an operation that serves the same operation of the trace as `owner`, and returns its number.
 int add_helper(std::vector<Node>& nodes, const Node& owner, Op op, const Shape& shape,

@@ -27,6 +27,11 @@ class KernelBuilder {
   KernelBuilder(const Graph& graph, Tasks& tasks, const Group& group)
       : graph_(&graph), tasks_(&tasks), group_(&group) {
     kernel_.rows = group.extent;
+    kernel_.instructions.reserve(16);
+    pool().reserve(28);
+    values_.reserve(14);
+    emitted_.reserve(14);
+    origin_.reserve(32);
     const Node* owner = group.owner ? &graph.nodes[tasks.tasks[*group.owner].node] : nullptr;
     if (group.geometry) {
       enter_rows(*group.geometry);
@@ -74,8 +79,12 @@ class KernelBuilder {
   Kernel finish() {
     std::ranges::sort(origin_);
     origin_.erase(std::ranges::unique(origin_).begin(), origin_.end());
+    kernel_.origin.reserve(origin_.size());
     for (const int id : origin_) kernel_.origin.push_back(graph_->nodes[id].op);
     count_reads_and_work();
+    // Thousands of plans are stored, and new memory is much of what a plan miss costs.
+    kernel_.indices = pool().sealed();
+    kernel_.instructions.shrink_to_fit();
     return std::move(kernel_);
   }
 

@@ -35,8 +35,10 @@ void store(std::vector<Node>& nodes, const Node& update, int& operand) {
 }  // namespace
 
 Graph prepare_updates(Graph graph) {
-  return rewrite(std::move(graph), [](Node& node, std::vector<Node>& nodes) {
-    if (!node.is(OpClass::Update) && !binds_its_operand(node)) return;
+  const auto takes_memory = [](const Node& node) {
+    return node.is(OpClass::Update) || binds_its_operand(node);
+  };
+  return rewrite(std::move(graph), takes_memory, [](Node& node, std::vector<Node>& nodes) {
     Node& first = nodes[base_of(nodes, node)];
     if (first.kind == Node::Kind::Operation) {
       first.stored = true;

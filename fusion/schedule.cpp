@@ -176,6 +176,10 @@ Schedule contract_schedule(const Kernel& kernel, const DeviceLimits& limits) {
   schedule.together = limits.runs ? 1 : kLanes;
   schedule.tile_rows = kCpuTileRows.at(limits.tuning.contract);
   schedule.unroll = kernel.columns >= 8 ? 8 : 1;
+  // Sixteen columns from one address for each row save up to a tenth of the time, and double that of
+  // compiling. The second operand decides, since the first is often a sequence.
+  schedule.large = limits.runs && schedule.deep[0] && kernel.span >= 512 && kernel.shape[2] >= 512;
+  if (schedule.large) schedule.unroll = 16;
   return schedule;
 }
 

@@ -116,9 +116,9 @@ void shape(Node& node, std::vector<Node>& nodes, const DeviceLimits& limits) {
 }  // namespace
 
 Graph shape_contractions(Graph graph, const DeviceLimits& limits) {
-  return rewrite(std::move(graph), [&](Node& node, std::vector<Node>& nodes) {
-    if (node.op == Op::MatMul) shape(node, nodes, limits);
-  });
+  const auto is_product = [](const Node& node) { return node.op == Op::MatMul; };
+  return rewrite(std::move(graph), is_product,
+                 [&](Node& node, std::vector<Node>& nodes) { shape(node, nodes, limits); });
 }
 
 }  // namespace vkfuse::detail

@@ -40,6 +40,7 @@ class GraphBuilder {
       : trace_(&trace), results_(trace.operations.size()), inputs_(trace.inputs.size(), -1) {
     graph_.storages = trace.storages;
     graph_.nodes.reserve(trace.operations.size() + trace.inputs.size() + trace.scalars.size());
+    known_.reserve(trace.operations.size());
   }
 
   void add_operation(int slot) {

@@ -32,7 +32,8 @@ void split(Node& node, std::vector<Node>& nodes) {
 }  // namespace
 
 Graph split_reductions(Graph graph, const DeviceLimits& limits) {
-  return rewrite(std::move(graph), [&](Node& node, std::vector<Node>& nodes) {
+  const auto reduces = [](const Node& node) { return node.is(OpClass::Reduction); };
+  return rewrite(std::move(graph), reduces, [&](Node& node, std::vector<Node>& nodes) {
     while (node.is(OpClass::Reduction)) {
       node.geometry = row_geometry(nodes[node.operands[0]].shape, node.attributes[0], limits);
       // The products of a matrix and a vector are never stored, and runs of single elements load fastest.

@@ -31,7 +31,9 @@ class TaskChooser {
         limits_(&limits),
         fusion_(fusion),
         states_(graph.nodes.size()),
-        epilogues_(find_epilogues(graph)) {}
+        epilogues_(find_epilogues(graph)) {
+    result_.indices.reserve(112);
+  }
 
   Tasks choose(std::span<const Result> results) {
     for (const Result& result : results) {

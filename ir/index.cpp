@@ -1,9 +1,10 @@
 #include "ir/index.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
-#include "ir/text.hpp"
+#include "ir/diagnostics.hpp"
 
 namespace vkfuse::detail {
 namespace {
@@ -19,6 +20,11 @@ void accumulate(IndexPool::Sum& sum, const IndexPool::Sum& other, std::int64_t f
 
 // Sorts the terms, adds those of one atom and drops the zeros.
 void collect(IndexPool::Sum& sum) {
+  const auto out_of_order = [](const auto& a, const auto& b) { return a.first >= b.first; };
+  if (std::ranges::adjacent_find(sum.terms, out_of_order) == sum.terms.end() &&
+      std::ranges::count(sum.terms, 0, &IndexPool::Term::second) == 0) {
+    return;
+  }
   std::ranges::sort(sum.terms);
   std::size_t count = 0;
   for (const IndexPool::Term& term : sum.terms) {
@@ -32,25 +38,57 @@ void collect(IndexPool::Sum& sum) {
   sum.terms.resize(count);
 }
 
+std::uint64_t hash_of(const IndexPool::Sum& sum) {
+  constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
+  auto hash = static_cast<std::uint64_t>(sum.constant) * kOdd;
+  for (const auto& [atom, coefficient] : sum.terms) {
+    hash = (std::rotl(hash, 29) + static_cast<std::uint64_t>(atom) + 1) * kOdd;
+    hash = (std::rotl(hash, 29) + static_cast<std::uint64_t>(coefficient)) * kOdd;
+  }
+  return hash;
+}
+
 }  // namespace
+
+void IndexPool::reserve(std::size_t count) {
+  entries_.reserve(count);
+  index_of_.reserve(count);
+  atoms_.reserve(count / 2);
+  meaning_of_.reserve(count / 2);
+}
+
+IndexPool IndexPool::sealed() const {
+  IndexPool copy;
+  copy.entries_ = entries_;
+  copy.atoms_ = atoms_;
+  copy.lookups_ = lookups_;
+  return copy;
+}
 
 Index IndexPool::intern(Sum sum) {
   collect(sum);
-  while (recombine(sum)) collect(sum);
+  while (sum.terms.size() > 1 && recombine(sum)) collect(sum);
+  return find_or_add(std::move(sum));
+}
 
-  const auto [found, inserted] = index_of_.try_emplace(sum, static_cast<Index>(entries_.size()));
-  if (inserted) {
-    Range range{sum.constant, sum.constant};
-    std::uint32_t variables = 0;
-    for (const auto& [id, coefficient] : sum.terms) {
-      const AtomEntry& known = atoms_[static_cast<std::size_t>(id)];
-      range.min += coefficient * (coefficient > 0 ? known.range.min : known.range.max);
-      range.max += coefficient * (coefficient > 0 ? known.range.max : known.range.min);
-      variables |= known.variables;
-    }
-    entries_.push_back({std::move(sum), range, variables});
+Index IndexPool::find_or_add(Sum&& collected) {
+  ensure(index_of_.size() == entries_.size(), "a sealed pool builds nothing");
+  const auto next = static_cast<Index>(entries_.size());
+  for (std::uint64_t key = hash_of(collected);; ++key) {
+    const auto [found, is_new] = index_of_.try_emplace(key, next);
+    if (is_new) break;
+    if (sum(found->second) == collected) return found->second;
   }
-  return found->second;
+  Range range{collected.constant, collected.constant};
+  std::uint32_t variables = 0;
+  for (const auto& [id, coefficient] : collected.terms) {
+    const AtomEntry& known = atoms_[static_cast<std::size_t>(id)];
+    range.min += coefficient * (coefficient > 0 ? known.range.min : known.range.max);
+    range.max += coefficient * (coefficient > 0 ? known.range.max : known.range.min);
+    variables |= known.variables;
+  }
+  entries_.push_back({std::move(collected), range, variables});
+  return next;
 }
 
 // Joins neighbouring digits again: (e / d) * d + e % d is e, and (e / d % n) * d + e % d is e % (n * d).
@@ -79,14 +117,15 @@ bool IndexPool::recombine(Sum& sum) {
 }
 
 Index IndexPool::from_atom(const Atom& atom, Range range) {
-  const auto [found, inserted] = atom_id_of_.try_emplace(atom, static_cast<AtomId>(atoms_.size()));
-  if (inserted) {
+  const auto [found, is_new] = meaning_of_.try_emplace(atom);
+  if (is_new) {
     const bool divides = atom.kind == AtomKind::Quotient || atom.kind == AtomKind::Remainder;
     const auto bit = static_cast<unsigned>(atom.kind == AtomKind::Lookup ? kAnyLookup : atom.variable);
     const std::uint32_t variables = divides ? entry(atom.dividend).variables : 1U << bit;
     atoms_.push_back({atom, range, variables});
+    found->second = find_or_add({.terms = {{static_cast<AtomId>(atoms_.size() - 1), 1}}, .constant = 0});
   }
-  return intern({.terms = {{found->second, 1}}, .constant = 0});
+  return found->second;
 }
 
 const IndexPool::Atom* IndexPool::lone_atom(Index index) const {
@@ -95,7 +134,7 @@ const IndexPool::Atom* IndexPool::lone_atom(Index index) const {
   return lone ? &atom(parts.terms[0].first) : nullptr;
 }
 
-Index IndexPool::constant(std::int64_t value) { return intern({.terms = {}, .constant = value}); }
+Index IndexPool::constant(std::int64_t value) { return find_or_add({.terms = {}, .constant = value}); }
 
 Index IndexPool::variable(int number, std::int64_t extent) {
   if (extent == 1) return constant(0);
@@ -145,7 +184,7 @@ std::optional<IndexPool::Split> IndexPool::split(Index index, std::int64_t facto
       rest.terms.emplace_back(id, coefficient);
     }
   }
-  const Index unshifted = intern(std::move(rest));
+  const Index unshifted = whole.terms.empty() ? index : intern(std::move(rest));
   whole.constant = floor_div(range(unshifted).min, factor);
   const Index shifted = affine(unshifted, 1, -whole.constant * factor);
   if (range(shifted).max >= kMaxElements) return std::nullopt;
@@ -169,7 +208,13 @@ Index IndexPool::quotient(Index a, std::int64_t divisor) {
   if (divisor == 1) return a;
   const Range bounds{floor_div(range(a).min, divisor), floor_div(range(a).max, divisor)};
   if (bounds.min == bounds.max) return constant(bounds.min);
+  const Atom wanted{AtomKind::Quotient, 0, a, divisor};
+  if (const auto known = meaning_of_.find(wanted); known != meaning_of_.end()) return known->second;
+  const Index result = simplify_quotient(a, divisor, bounds);
+  return meaning_of_[wanted] = result;
+}
 
+Index IndexPool::simplify_quotient(Index a, std::int64_t divisor, Range bounds) {
   if (const auto parts = split(a, divisor); parts && parts->rest != a) {
     return add(parts->whole, quotient(parts->rest, divisor));
   }
@@ -190,7 +235,13 @@ Index IndexPool::remainder(Index a, std::int64_t divisor) {
   if (divisor == 1) return constant(0);
   const std::int64_t first = floor_div(range(a).min, divisor);
   if (first == floor_div(range(a).max, divisor)) return affine(a, 1, -first * divisor);
+  const Atom wanted{AtomKind::Remainder, 0, a, divisor};
+  if (const auto known = meaning_of_.find(wanted); known != meaning_of_.end()) return known->second;
+  const Index result = simplify_remainder(a, divisor);
+  return meaning_of_[wanted] = result;
+}
 
+Index IndexPool::simplify_remainder(Index a, std::int64_t divisor) {
   if (const auto parts = split(a, divisor); parts && parts->rest != a) return remainder(parts->rest, divisor);
   if (const auto [factor, parts] = largest_digit(a, divisor); factor > 1) {
     return add(affine(remainder(parts.whole, divisor / factor), factor), parts.rest);
@@ -252,6 +303,23 @@ std::string IndexPool::describe_atoms() const {
     append(text, "  t", id, " = (", describe(each.dividend), ")", sign, each.divisor, "\n");
   }
   return text;
+}
+
+void IndexPool::append_contents(std::vector<std::int64_t>& numbers) const {
+  const auto add = [&](auto... values) { (numbers.push_back(static_cast<std::int64_t>(values)), ...); };
+  add(entries_.size(), atoms_.size(), lookups_.size());
+  for (const Entry& each : entries_) {
+    add(each.sum.constant, each.sum.terms.size());
+    for (const auto& [id, coefficient] : each.sum.terms) add(id, coefficient);
+  }
+  for (const AtomEntry& each : atoms_) {
+    const auto& [kind, variable, dividend, divisor] = each.atom;
+    add(kind, variable, dividend, divisor);
+  }
+  for (const auto& [source, at] : lookups_) {
+    add(source, at.size());
+    for (const Index coordinate : at) add(coordinate);
+  }
 }
 
 Index Substitution::operator()(Index index, const Resolver& resolve) {

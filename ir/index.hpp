@@ -64,11 +64,12 @@ class IndexPool {
     std::int64_t constant = 0;
 
     friend bool operator==(const Sum&, const Sum&) = default;
-    template <class H>
-    friend H AbslHashValue(H h, const Sum& sum) {  // NOLINT(readability-identifier-naming)
-      return H::combine(std::move(h), sum.terms, sum.constant);
-    }
   };
+
+  /// Makes room for about this many expressions.
+  void reserve(std::size_t count);
+  /// A copy that takes little memory, and in which no more expressions can be built.
+  [[nodiscard]] IndexPool sealed() const;
 
   Index constant(std::int64_t value);
   /// Variable `number`, which takes the values 0 to `extent` - 1.
@@ -106,6 +107,8 @@ class IndexPool {
   /// Variables are written `v0`, `v1`; other atoms `t0`, `t1`, as `describe_atoms` defines them.
   [[nodiscard]] std::string describe(Index index) const;
   [[nodiscard]] std::string describe_atoms() const;
+  /// Appends numbers from which the whole pool could be built again.
+  void append_contents(std::vector<std::int64_t>& numbers) const;
 
  private:
   static constexpr int kAnyLookup = 31;  // in a mask of variables
@@ -127,7 +130,10 @@ class IndexPool {
   };
 
   [[nodiscard]] const Entry& entry(Index index) const { return entries_[static_cast<std::size_t>(index)]; }
+  Index find_or_add(Sum&& collected);
   Index from_atom(const Atom& atom, Range range);
+  Index simplify_quotient(Index a, std::int64_t divisor, Range bounds);
+  Index simplify_remainder(Index a, std::int64_t divisor);
   std::optional<Split> split(Index index, std::int64_t factor);
   std::pair<std::int64_t, Split> largest_digit(Index index, std::int64_t divisor);
   bool recombine(Sum& sum);
@@ -135,8 +141,10 @@ class IndexPool {
   std::vector<Entry> entries_;
   std::vector<AtomEntry> atoms_;
   std::vector<Lookup> lookups_;
-  absl::flat_hash_map<Sum, Index> index_of_;
-  absl::flat_hash_map<Atom, AtomId> atom_id_of_;
+  // By a sum's hash or, if another sum has that, by the next number that is free.
+  absl::flat_hash_map<std::uint64_t, Index> index_of_;
+  // What each atom that was asked for came to: itself, or something simpler.
+  absl::flat_hash_map<Atom, Index> meaning_of_;
 };
 
 /// Carries expressions from one pool into another, with variable `k` replaced by `variables[k]`.

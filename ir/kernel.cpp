@@ -14,6 +14,8 @@ using InstructionKind = Instruction::Kind;
 
 // Whether the first and the last element of the kernel's loops find `index` inside a binding.
 bool ends_inside(const Kernel& kernel, Index index, int binding, DType dtype) {
+  const Range range = kernel.indices.range(index);
+  if (range.min >= 0 && range.max < kernel.bindings[binding].bytes / info(dtype).bytes) return true;
   IndexPool numbers;
   for (const std::int64_t end : {0, 1}) {
     const auto end_of = [&](std::int64_t extent) { return numbers.constant(end * (extent - 1)); };

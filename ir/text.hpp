@@ -15,7 +15,7 @@ namespace vkfuse::detail {
 template <class Part>
 decltype(auto) printable(const Part& part) {
   if constexpr (std::is_same_v<Part, std::string_view>) {
-    return std::string(part);
+    return absl::string_view(part.data(), part.size());
   } else if constexpr (std::is_same_v<Part, Shape> || std::is_same_v<Part, DType>) {
     return std::string(to_string(part));
   } else {

@@ -5,12 +5,14 @@
 #include <thread>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "backends/vulkan/executable.hpp"
 #include "backends/vulkan/fences.hpp"
 #include "backends/vulkan/interop.hpp"
 #include "backends/vulkan/logical_device.hpp"
 #include "backends/vulkan/memory_pool.hpp"
 #include "backends/vulkan/pipeline_cache.hpp"
+#include "backends/vulkan/step_cache.hpp"
 #include "backends/vulkan/transfers.hpp"
 #include "fusion/execution_plan.hpp"
 #include "ir/diagnostics.hpp"
@@ -80,13 +82,17 @@ class VulkanBackend final : public Backend {
   }
 
   auto compiler() {
-    return [this](std::vector<Step> steps) { return compile(std::move(steps)); };
+    return [this](std::span<const Kernel> kernels, std::span<const Reach> reaches) {
+      return steps_.steps_for(kernels, reaches,
+                              [&](std::vector<Step> steps) { return compile(std::move(steps)); });
+    };
   }
 
  public:
   VulkanBackend(std::unique_ptr<LogicalDevice> device, const Options& options)
       : device_(std::move(device)),
         pipelines_(*device_, options.cache_dir),
+        steps_(device_->capabilities().limits),
         queues_(*device_),
         mover_(*device_, queues_, pipelines_),
         transfers_(*device_, queues_, mover_, options.memory_budget),
@@ -172,7 +178,7 @@ class VulkanBackend final : public Backend {
     ExecutionPlan planned = timed(
         timeline(), Phase::Planning, [&] { return cat("planning ", trace.operations.size(), " operations"); },
         [&] { return plan(trace, limits(), options); });
-    return std::make_unique<VulkanExecutable>(std::move(planned), device_->capabilities(), compiler());
+    return std::make_unique<VulkanExecutable>(std::move(planned), compiler());
   }
   void prepare_for(const Executable& executable, std::span<Storage* const> buffers) override {
     std::vector<Storage*> bound(buffers.begin(), buffers.end());
@@ -245,30 +251,30 @@ class VulkanBackend final : public Backend {
   // No pass may be held here: `exit` would wait for it, while the helpers that it has stopped are waited for.
   std::vector<CompiledStep> compile(std::vector<Step> steps) {
     device_->check_not_lost();
-    std::vector<const Shader*> shaders;
-    for (const Step& step : steps) {
-      verify(step, limits());
-      shaders.push_back(&step.shader);
-    }
-    if (shaders.size() > 1) {
-      const std::vector<const Shader*> missing = pipelines_.missing(shaders);
-      run_in_parallel(missing.size(), compile_threads_,
-                      [&](std::size_t k) { call_driver([&] { return pipelines_.get(*missing[k]); }); });
-    }
     std::vector<CompiledStep> compiled;
     compiled.reserve(steps.size());
-    for (Step& step : steps) compiled.push_back(with_pipeline(std::move(step)));
+    std::vector<const Shader*> missing;  // each source once
+    absl::flat_hash_set<std::string_view> sources;
+    for (Step& step : steps) {
+      verify(step, limits());
+      CompiledStep& next = compiled.emplace_back(CompiledStep{std::move(step), nullptr});
+      next.pipeline = pipelines_.find(next.shader);
+      if (!next.pipeline && sources.insert(next.shader.glsl).second) missing.push_back(&next.shader);
+    }
+    const auto get = [&](const Shader& shader) {
+      return call_driver([&] { return pipelines_.get(shader); });
+    };
+    if (missing.size() > 1)
+      run_in_parallel(missing.size(), compile_threads_, [&](std::size_t k) { get(*missing[k]); });
+    for (CompiledStep& step : compiled) {
+      if (!step.pipeline) step.pipeline = get(step.shader);
+      std::string().swap(step.shader.glsl);  // thousands of stored plans need not each keep their text
+      step.shader.spirv = Spirv();
+    }
     return compiled;
   }
 
  private:
-  CompiledStep with_pipeline(Step step) {
-    std::shared_ptr<const Pipeline> pipeline = call_driver([&] { return pipelines_.get(step.shader); });
-    std::string().swap(step.shader.glsl);  // thousands of stored plans need not each keep their text
-    step.shader.spirv = Spirv();
-    return {std::move(step), std::move(pipeline)};
-  }
-
   const Variant& variant_for(const Executable& executable, std::span<Storage* const> buffers) {
     return static_cast<const VulkanExecutable&>(executable)
         .variant_for(buffers, device_->capabilities(), compiler());
@@ -289,6 +295,7 @@ class VulkanBackend final : public Backend {
 
   std::unique_ptr<LogicalDevice> device_;
   PipelineCache pipelines_;
+  StepCache steps_;
   Queues queues_;
   Mover mover_;
   Transfers transfers_;

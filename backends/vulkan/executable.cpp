@@ -4,23 +4,9 @@
 #include <utility>
 
 namespace vkfuse::detail::vulkan {
-namespace {
 
-Variant make_variant(const ExecutionPlan& plan, std::span<const Reach> reaches, const DeviceLimits& limits,
-                     VulkanExecutable::Compile compile) {
-  std::vector<Step> steps;
-  steps.reserve(plan.kernels.size());
-  for (const Kernel& kernel : plan.kernels) {
-    steps.push_back(
-        {generate_shader(kernel, limits, reaches), kernel.bindings, kernel.work, kernel.bytes_moved});
-  }
-  return compile(std::move(steps));
-}
-
-}  // namespace
-
-VulkanExecutable::VulkanExecutable(ExecutionPlan planned, const Capabilities& device, Compile compile)
-    : Executable(std::move(planned)), usual_(make_variant(plan, {}, device.limits, compile)) {
+VulkanExecutable::VulkanExecutable(ExecutionPlan planned, Compile compile)
+    : Executable(std::move(planned)), usual_(compile(plan.kernels, {})) {
   for (const Kernel& kernel : plan.kernels) {
     if (kernel.skeleton != Skeleton::Custom) continue;
     for (const Binding& binding : kernel.bindings) {
@@ -46,7 +32,7 @@ const Variant& VulkanExecutable::variant_for(std::span<Storage* const> buffers, 
   std::unique_lock lock(mutex_);
   if (const auto known = others_.find(reaches); known != others_.end()) return known->second;
   lock.unlock();
-  Variant variant = make_variant(plan, reaches, device.limits, compile);
+  Variant variant = compile(plan.kernels, reaches);
   lock.lock();
   return others_.try_emplace(std::move(reaches), std::move(variant)).first->second;
 }

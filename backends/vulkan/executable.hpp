@@ -21,9 +21,9 @@ using Variant = std::vector<CompiledStep>;
 /// sequence. The kernels that meet one are generated anew instead.
 class VulkanExecutable final : public Executable {
  public:
-  using Compile = absl::FunctionRef<std::vector<CompiledStep>(std::vector<Step>)>;
+  using Compile = absl::FunctionRef<Variant(std::span<const Kernel>, std::span<const Reach>)>;
 
-  VulkanExecutable(ExecutionPlan planned, const Capabilities& device, Compile compile);
+  VulkanExecutable(ExecutionPlan planned, Compile compile);
   /// Hand-written steps, which cannot adapt.
   explicit VulkanExecutable(std::vector<CompiledStep> steps);
 

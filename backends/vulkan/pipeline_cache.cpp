@@ -5,8 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
-
 namespace vkfuse::detail::vulkan {
 namespace {
 
@@ -80,40 +78,32 @@ PipelineCache::Key PipelineCache::key_of(const Shader& shader) {
   return {digest(shader.glsl), shader.descriptors.size(), pushed_words(shader)};
 }
 
-std::vector<const Shader*> PipelineCache::missing(std::span<const Shader* const> shaders) {
-  std::vector<const Shader*> found;
-  absl::flat_hash_set<Key> seen;
-  for (const Shader* shader : shaders) {
-    const Key key = key_of(*shader);
-    const std::scoped_lock lock(mutex_);
-    if (!entries_.contains(key) && seen.insert(key).second) found.push_back(shader);
-  }
-  return found;
+std::shared_ptr<const Pipeline> PipelineCache::find(const Shader& shader) {
+  const Key key = key_of(shader);
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.find(key);
+  if (entry == entries_.end()) return nullptr;
+  entry->second.last_use = ++clock_;
+  return entry->second.pipeline;
 }
 
 std::shared_ptr<const Pipeline> PipelineCache::get(const Shader& shader) {
+  if (std::shared_ptr<const Pipeline> known = find(shader)) return known;
+  // Two threads that race for one kernel both compile it, and the first to finish wins.
+  const auto compile = [&] { return compile_glsl(shader.glsl); };
+  auto pipeline = timed(
+      device_.timeline, Phase::Compiling, [&] { return "compiling " + label_of(shader); },
+      [&] {
+        return std::make_shared<const Pipeline>(make_pipeline(
+            device_, shader, shader.spirv.empty() ? spirv_for(shader.glsl, compile) : shader.spirv));
+      });
   const Key key = key_of(shader);
-  std::unique_lock lock(mutex_);
-  auto entry = entries_.find(key);
-  if (entry == entries_.end()) {
-    // Two threads that race for one kernel both compile it, and the first to finish wins.
-    lock.unlock();
-    const auto compile = [&] { return compile_glsl(shader.glsl); };
-    auto pipeline = timed(
-        device_.timeline, Phase::Compiling, [&] { return "compiling " + label_of(shader); },
-        [&] {
-          return std::make_shared<const Pipeline>(make_pipeline(
-              device_, shader, shader.spirv.empty() ? spirv_for(shader.glsl, compile) : shader.spirv));
-        });
-    lock.lock();
-    if (entries_.size() >= capacity_) {  // a search costs nothing beside a compile
-      entries_.erase(
-          std::ranges::min_element(entries_, {}, [](const auto& kept) { return kept.second.last_use; }));
-    }
-    entry = entries_.try_emplace(key, Entry{.pipeline = std::move(pipeline)}).first;
+  const std::scoped_lock lock(mutex_);
+  if (entries_.size() >= capacity_) {  // a search costs nothing beside a compile
+    entries_.erase(
+        std::ranges::min_element(entries_, {}, [](const auto& kept) { return kept.second.last_use; }));
   }
-  entry->second.last_use = ++clock_;
-  return entry->second.pipeline;
+  return entries_.try_emplace(key, Entry{std::move(pipeline), ++clock_}).first->second.pipeline;
 }
 
 Spirv PipelineCache::spirv_for_user(const std::string& glsl, absl::FunctionRef<Spirv()> compile) {

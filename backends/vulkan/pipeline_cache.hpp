@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
-#include <span>
 #include <tuple>
 #include <vector>
 
@@ -42,8 +41,8 @@ class PipelineCache {
   /// `compile`.
   Spirv spirv_for_user(const std::string& glsl, absl::FunctionRef<Spirv()> compile);
 
-  /// Of these shaders, one for each pipeline that is not in memory.
-  std::vector<const Shader*> missing(std::span<const Shader* const> shaders);
+  /// Null unless it is in memory.
+  std::shared_ptr<const Pipeline> find(const Shader& shader);
 
   /// Runs of glslang.
   [[nodiscard]] std::uint64_t compiles() const { return compiles_; }

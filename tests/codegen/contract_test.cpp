@@ -38,6 +38,14 @@ TEST_CASE("products take batched, broadcast, transposed and padded operands", "[
   });
 }
 
+TEST_CASE("long and wide products, whose turns are longer, are right", "[matmul]") {
+  check_against_reference([](Inputs& in) {
+    const Tensor a = whole(in, {3, 541});
+    const Tensor b = whole(in, {541, 515});
+    return std::vector{matmul(a, b), matmul(pad(slice(a, {{}, {3, -3}}), 3), b)};
+  });
+}
+
 TEST_CASE("products are right in every type", "[matmul]") {
   for (const DType dtype : types_of()) {
     if (dtype == bool_) continue;

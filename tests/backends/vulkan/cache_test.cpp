@@ -13,9 +13,11 @@
 #include "backends/vulkan/disk_cache.hpp"
 #include "backends/vulkan/pipeline_cache.hpp"
 #include "backends/vulkan/queues.hpp"
+#include "backends/vulkan/step_cache.hpp"
 #include "ir/text.hpp"
 #include "tests/backends/vulkan/rig.hpp"
-#include "tests/support/catch.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/traces.hpp"
 
 namespace vkfuse::detail::vulkan::test {
 namespace {
@@ -195,6 +197,54 @@ TEST_CASE("pipelines are bounded in number and outlive their eviction while in u
   CHECK(first.use_count() == 1);  // evicted, and held by the queued command
   queue.submit(queue.last());
   CHECK(first.use_count() == 1);  // and now by its batch
+}
+
+// Kernels go through a `StepCache` whose pipelines are left out.
+struct Steps {
+  std::vector<CompiledStep> of(const std::vector<Kernel>& kernels, const std::vector<Reach>& reaches = {}) {
+    return cache.steps_for(kernels, reaches, [&](std::vector<Step> steps) {
+      std::vector<CompiledStep> compiled;
+      compiled.reserve(steps.size());
+      for (Step& step : steps) compiled.push_back({std::move(step), nullptr});
+      generated += steps.size();
+      return compiled;
+    });
+  }
+
+  DeviceLimits limits = vkfuse::test::limits_of(vkfuse::test::null_device());
+  StepCache cache{limits};
+  std::size_t generated = 0;
+};
+
+TEST_CASE("a kernel is generated once for its sizes and on any buffers", "[host][vulkan]") {
+  const Device device = vkfuse::test::null_device();
+  const auto layers = [&](std::int64_t rows) {
+    Tensor x = asarray(std::vector<float>(rows * 64), {rows, 64}, device);
+    const Tensor w = asarray(std::vector<float>(4096), {64, 64}, device);
+    for (int layer = 0; layer < 6; ++layer) x = tanh(matmul(x, w));
+    return vkfuse::test::plan_of(x).kernels;
+  };
+  Steps steps;
+  const std::vector<Kernel> kernels = layers(32);
+  const std::vector<CompiledStep> first = steps.of(kernels);
+  REQUIRE(first.size() == 6);
+  CHECK(steps.generated == 1);
+  for (std::size_t k = 0; k < first.size(); ++k)
+    CHECK(first[k].bindings.back().buffer == kernels[k].bindings.back().buffer);
+
+  CHECK(steps.of(layers(33))[0].shader.parameters != first[0].shader.parameters);
+  CHECK(steps.of({kernels[0]}, std::vector(8, Reach::Words))[0].shader.glsl != first[0].shader.glsl);
+  CHECK(steps.generated == 3);
+
+  // What stays in use outlasts any number of others, and the rest goes.
+  const std::vector<Kernel> unused = layers(33);
+  Kernel other = kernels[0];
+  for (std::size_t count = 0; count < StepCache::kCapacity + 1; ++count) {
+    ++other.work;
+    steps.of({other, kernels[0]});
+  }
+  steps.of(unused);
+  CHECK(steps.generated == 3 + StepCache::kCapacity + 2);
 }
 
 TEST_CASE("two threads compile at once while a third runs", "[vulkan]") {

@@ -3,6 +3,7 @@
 import html
 import math
 import re
+import textwrap
 from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
@@ -59,9 +60,8 @@ def table(report: Any) -> str:
     for name, workload in workloads.items():
         for entry, why in workload["failures"].items():
             without_paths = re.sub(r"/\S*/", "", why).replace("`", "'")
-            lines.append(
-                f"- {entry.split(',')[0]} ({entry.split(', ')[-1]}) cannot run `{name}`: `{without_paths[:120]}`"
-            )
+            cause = textwrap.shorten(without_paths.split(" While executing")[0], 120, placeholder=" …")
+            lines.append(f"- {entry.split(',')[0]} ({entry.split(', ')[-1]}) cannot run `{name}`: `{cause}`")
     return "\n".join(lines)
 
 

@@ -6,8 +6,8 @@ namespace vkfuse::bench {
 
 /// What the device can do at best, as far as simple kernels show it.
 struct Ceilings {
-  double gigabytes_per_second =
-      0;                 ///< Read plus written, by the faster of a copy command and a copying kernel.
+  /// Read plus written, by the faster of a copy command and a copying kernel.
+  double gigabytes_per_second = 0;
   double gigaflops = 0;  ///< Of float32 multiply-adds in registers.
 };
 

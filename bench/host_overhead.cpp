@@ -144,23 +144,31 @@ void measure_plan_miss(benchmark::State& state, Report& report) {
                         1e3 * median(misses), 1e3 * median(hits), ratio);
 }
 
-/// The throughput of recording from two threads, against that of one.
+/// The throughput of recording from two threads, against that of one. Threads that share no device show what
+/// the processor allows.
 void measure_threads(benchmark::State& state, Report& report) {
   const Workload& workload = find_workload("tiny_chain");
   const Device device = Device::open({.name = "null", .fusion = true});
-  const auto work = [&] {
-    std::vector<Tensor> inputs = zero_inputs(workload, device);
+  const Device other = Device::open({.name = "null", .fusion = true});
+  const auto work = [&](const Device& on) {
+    std::vector<Tensor> inputs = zero_inputs(workload, on);
     for (int round = 0; round < 4000; ++round) eval(workload.run(inputs));
   };
-  std::vector<double> speedups;
+  const auto time_with = [&](const Device& second) {
+    return milliseconds(
+        [&] { const std::array both = {std::jthread(work, device), std::jthread(work, second)}; });
+  };
+  std::vector<double> sharing;
+  std::vector<double> apart;
   while (state.KeepRunning()) {
-    const double one = milliseconds([&] { const std::jthread only(work); });
-    speedups.push_back(
-        2 * one / milliseconds([&] { const std::array both = {std::jthread(work), std::jthread(work)}; }));
+    const double one = milliseconds([&] { const std::jthread only(work, device); });
+    sharing.push_back(2 * one / time_with(device));
+    apart.push_back(2 * one / time_with(other));
   }
-  absl::StrAppendFormat(&report.host_table, "Two threads record %.2f times as much as one\n",
-                        median(speedups));
-  state.counters["speedup"] = median(speedups);
+  state.counters["speedup"] = median(sharing);
+  absl::StrAppendFormat(&report.host_table,
+                        "Two threads record %.2f times as much as one; on two devices, %.2f\n",
+                        median(sharing), median(apart));
 }
 
 }  // namespace
@@ -181,7 +189,7 @@ void register_host_benchmarks(Report& report) {
   };
   add("host/sequence", measure_sequence, kTimedRounds);
   add("host/plan_miss", measure_plan_miss, 500);
-  add("host/threads", measure_threads, 21);
+  add("host/threads", measure_threads, 61);
 }
 
 void repeat_on_null_device(const std::string& workload, int rounds) {

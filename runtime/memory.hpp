@@ -45,7 +45,8 @@ class Memory {
 
   Backend* backend_;
   std::int64_t budget_;
-  std::atomic<std::int64_t> live_bytes_ = 0;
+  // Every thread writes these, so they share a cache line with each other and with nothing else.
+  alignas(64) std::atomic<std::int64_t> live_bytes_ = 0;
   std::atomic<std::int64_t> peak_bytes_ = 0;
   std::atomic<std::uint64_t> allocations_ = 0;
   std::atomic<std::uint64_t> allocated_bytes_ = 0;

@@ -82,17 +82,18 @@ class NullBackend final : public Backend {
   void report(Stats& stats) const override { stats.dispatches = dispatches_.load(std::memory_order_relaxed); }
 
  private:
-  struct PooledStorage : Storage {
+  struct alignas(64) PooledStorage : Storage {
     PooledStorage* next_free = nullptr;
   };
 
   DeviceInfo info_{.name = "null", .driver = "vkfuse", .type = DeviceType::Null};
   DeviceLimits limits_;
-  std::atomic<std::uint64_t> dispatches_ = 0;
 
+  // What each drain writes, on one cache line.
+  alignas(64) std::atomic<std::uint64_t> dispatches_ = 0;
   std::mutex mutex_;
-  std::deque<PooledStorage> storages_;
   PooledStorage* free_ = nullptr;
+  std::deque<PooledStorage> storages_;
 };
 
 }  // namespace

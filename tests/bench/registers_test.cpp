@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -45,7 +46,8 @@ VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_with_statistics(VkDevice device, 
                                                                const VkAllocationCallbacks* callbacks,
                                                                VkPipeline* pipeline) {
   VkComputePipelineCreateInfo info = *wanted;
-  info.flags |= VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+  info.flags |= VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
   return FIND(device, vkCreateComputePipelines)(device, cache, 1, &info, callbacks, pipeline);
 }
 
@@ -62,6 +64,39 @@ Statistics statistics_of(VkDevice device, const Pipeline& pipeline) {
   for (const auto& item : items) statistics[item.name] = item.value.u64;
   return statistics;
 }
+
+std::string assembly_of(VkDevice device, const Pipeline& pipeline) {
+  auto info = structure<VkPipelineExecutableInfoKHR>(VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR);
+  info.pipeline = pipeline.handle.get();
+  const auto get = FIND(device, vkGetPipelineExecutableInternalRepresentationsKHR);
+  std::uint32_t count = 0;
+  REQUIRE(get(device, &info, &count, nullptr) == VK_SUCCESS);
+  std::vector forms(count, structure<VkPipelineExecutableInternalRepresentationKHR>(
+                               VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR));
+  REQUIRE(get(device, &info, &count, forms.data()) == VK_SUCCESS);  // their sizes
+  const auto form =
+      std::ranges::find_if(forms, [](const auto& each) { return each.name == std::string_view("Assembly"); });
+  REQUIRE(form != forms.end());
+  std::string text(form->dataSize, '\0');
+  form->pData = text.data();
+  REQUIRE(get(device, &info, &count, forms.data()) == VK_SUCCESS);
+  return text;
+}
+
+/// The instructions by which each lane loads from a buffer for itself.
+struct Loads {
+  explicit Loads(const std::string& assembly) {
+    std::istringstream words(assembly);
+    for (std::string word; words >> word;) {
+      if (!word.starts_with("buffer_load_") && !word.starts_with("global_load_")) continue;
+      ++all;
+      if (word.ends_with("_dwordx4") || word.ends_with("_b128")) ++wide;
+    }
+  }
+
+  int all = 0;
+  int wide = 0;  ///< Of 16 bytes.
+};
 
 /// The null backend, planning for another device's limits and keeping the kernels.
 class Planner final : public Backend {
@@ -106,7 +141,8 @@ std::vector<Kernel> kernels_of(const bench::Workload& workload, const DeviceLimi
   return kernels;
 }
 
-TEST_CASE("no benchmark kernel spills registers on an AMD GPU", "[.][registers]") {
+TEST_CASE("on an AMD GPU the benchmarks' kernels load 16 bytes at a time, and none spills",
+          "[.][registers]") {
   const char* const family = std::getenv("RADV_FORCE_FAMILY");
   INFO("./dev registers runs this");
   REQUIRE(family != nullptr);
@@ -122,20 +158,26 @@ TEST_CASE("no benchmark kernel spills registers on an AMD GPU", "[.][registers]"
   absl::PrintF("%s, %s\n\n", family, device.physical.info.driver);
   std::puts(
       "| Workload | Kernel | Group | VGPRs | SGPRs | Spilled | Scratch, B | Shared, B | Subgroups per SIMD "
-      "|");
-  std::puts("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+      "| 16-byte loads |");
+  std::puts("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|");
   for (const bench::Workload& workload : bench::workloads()) {
     INFO(workload.name);
     const std::vector<Kernel> kernels = kernels_of(workload, limits);
     CHECK_FALSE(kernels.empty());
     for (const Kernel& kernel : kernels) {
-      const Statistics of = statistics_of(device.handle, *pipelines.get(generate_shader(kernel, limits)));
+      const std::shared_ptr<const Pipeline> pipeline = pipelines.get(generate_shader(kernel, limits));
+      const Statistics of = statistics_of(device.handle, *pipeline);
+      const Loads loads(assembly_of(device.handle, *pipeline));
       const std::uint64_t spilled = of.at("Spilled VGPRs") + of.at("Spilled SGPRs");
-      absl::PrintF("| %s | %s | %d | %d | %d | %d | %d | %d | %d |\n", workload.name,
+      absl::PrintF("| %s | %s | %d | %d | %d | %d | %d | %d | %d | %d of %d |\n", workload.name,
                    skeleton_name(kernel.skeleton), kernel.schedule.group_size, of.at("VGPRs"), of.at("SGPRs"),
-                   spilled, of.at("Scratch size"), of.at("LDS size"), of.at("Subgroups per SIMD"));
+                   spilled, of.at("Scratch size"), of.at("LDS size"), of.at("Subgroups per SIMD"), loads.wide,
+                   loads.all);
       CHECK(spilled == 0);
       CHECK(of.at("Scratch size") == 0);
+      // The stencil's side neighbours are not aligned, and a training step gathers and sorts.
+      if (workload.name != "stencil" && workload.name != "train_step")
+        CHECK((loads.wide > 0 && loads.wide == loads.all));
     }
   }
 }

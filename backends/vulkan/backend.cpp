@@ -234,8 +234,7 @@ class VulkanBackend final : public Backend {
 
   TimelineSlot& timeline() override { return device_->timeline; }
   void collect_times() override {
-    const DriverPass pass;
-    queues_.collect_times();
+    call_driver([&] { queues_.collect_times(); });
   }
 
   void report(Stats& stats) const override {

@@ -3,17 +3,32 @@
 #include <chrono>
 #include <utility>
 
+#include "ir/diagnostics.hpp"
+
 namespace vkfuse::detail::vulkan {
 namespace {
+
+// Tries again if the driver is short of memory. No trim comes between, since that would wait for later work.
+template <class Action>
+auto call_driver(Action action) {
+  const DriverPass pass;
+  try {
+    return action();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::OutOfMemory) throw;
+    log(LogLevel::Debug, error.what());
+  }
+  return action();
+}
 
 class Work : public Fence {
  public:
   Work(Queues& queues, const Serials& point) : queues_(queues), point_(point) { queues.submit(point); }
 
   bool wait(std::chrono::nanoseconds timeout) final {
-    const DriverPass pass;
     const Clock::time_point now = Clock::now();
-    return queues_.wait(point_, timeout < kNoDeadline - now ? now + timeout : kNoDeadline);
+    const Clock::time_point deadline = timeout < kNoDeadline - now ? now + timeout : kNoDeadline;
+    return call_driver([&] { return queues_.wait(point_, deadline); });
   }
 
  private:
@@ -33,8 +48,7 @@ class Download final : public Work {
         copy_(std::move(copy)) {}
 
   void deliver() override {
-    const DriverPass pass;
-    transfers_.download(source_, offset_, bytes_);
+    call_driver([&] { transfers_.download(source_, offset_, bytes_); });
   }
 
  private:

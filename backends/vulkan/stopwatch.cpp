@@ -48,14 +48,19 @@ void Stopwatch::stop(VkCommandBuffer commands) {
 }
 
 void Stopwatch::collect() {
-  std::vector<ProfileEvent> events = std::exchange(events_, {});
-  if (!std::exchange(submitted_, false)) return;
-  std::vector<std::uint64_t> ticks(2 * events.size());
+  if (!submitted_) {
+    events_.clear();
+    return;
+  }
+  std::vector<std::uint64_t> ticks(2 * events_.size());
   device_.check(device_.vk.vkGetQueryPoolResults(
                     device_.handle, pool_.get(), 0, static_cast<std::uint32_t>(ticks.size()),
                     ticks.size() * sizeof(ticks[0]), ticks.data(), sizeof(ticks[0]),
                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
                 "vkGetQueryPoolResults");
+  // Only now, so that a call that fails can be repeated.
+  submitted_ = false;
+  std::vector<ProfileEvent> events = std::exchange(events_, {});
   const std::uint64_t mask = ~std::uint64_t{0} >> (64 - valid_bits(device_));
   const double period = device_.physical.seconds_per_tick;
   for (std::size_t k = 0; k < events.size(); ++k) {

@@ -57,19 +57,6 @@ struct Sample {
   std::vector<std::function<void()>> steps;
 };
 
-// The call at which a run of the sample begins to fail.
-struct Turn {
-  // Whether `call` is that call, or a later one.
-  bool reached_by(std::string_view call) {
-    if (seen++ == number) first = call;
-    return !first.empty();
-  }
-
-  int number = 0;
-  int seen = 0;
-  std::string first{};
-};
-
 // Runs `attempt` for one turn after another, until one is never reached. Gives the calls that were failed.
 std::set<std::string> for_each_turn(const std::function<void(FaultyDriver&, Sample&, Turn&)>& attempt) {
   std::set<std::string> failed;
@@ -236,13 +223,6 @@ TEST_CASE("a device whose waits run out of memory still closes after its work", 
   CHECK(driver.alive.empty());
 }
 
-// How a driver behaves once its device is lost.
-enum class Loss : std::uint8_t {
-  SaysSoOnce,
-  CounterStops,  // submissions and waits succeed, and nothing runs
-  CounterJumps,  // the same, and the semaphore claims its greatest value
-};
-
 void check_everything_is_lost(const Sample& sample) {
   const Device& device = *sample.device;
   CHECK_FAILS(device.synchronize(), DeviceLost, "open a new");
@@ -262,15 +242,7 @@ TEST_CASE("a device that is lost at any call gives no wrong value and stays lost
   CAPTURE(loss);
   int errors = 0;
   for_each_turn([&](FaultyDriver& driver, Sample& sample, Turn& turn) {
-    driver.forge = [&driver, &turn, loss](std::string_view call) -> Forged {
-      const bool counter = call == "vkGetSemaphoreCounterValue";
-      if (!counter && call != "vkQueueSubmit" && call != "vkWaitSemaphores") return std::nullopt;
-      const bool known = !turn.first.empty();
-      if (!turn.reached_by(call)) return std::nullopt;
-      if (!known) driver.stop_work();
-      if (loss == Loss::SaysSoOnce && !known) return VK_ERROR_DEVICE_LOST;
-      return counter && loss != Loss::CounterJumps ? std::nullopt : Forged(VK_SUCCESS);
-    };
+    lose_device_at(driver, turn, loss);
     for (const auto& step : sample.steps) {
       const std::optional<ErrorCode> code = failure_of(step);
       if (!code) continue;

@@ -1,17 +1,23 @@
 #include "tests/backends/vulkan/faulty_driver.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <memory>
 #include <tuple>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "api/settings.hpp"
 #include "backends/vulkan/backend.hpp"
+#include "backends/vulkan/logical_device.hpp"
 #include "runtime/runtime.hpp"
 #include "tests/support/strict/layer.hpp"
 
 namespace vkfuse::detail::vulkan::test {
 namespace {
+
+constexpr std::int64_t kBudget = 1 << 20;
 
 FaultyDriver* active = nullptr;
 VkDevice newest_device = VK_NULL_HANDLE;
@@ -31,6 +37,17 @@ void count_objects(std::string_view call) {
   if (call == "vkFreeMemory") count("Memory", -1);
 }
 
+// Follows each call that succeeded.
+template <class... Arguments>
+void hide_progress(Arguments... /*arguments*/) {}
+void hide_progress(VkDevice /*device*/, const VkSemaphoreWaitInfo* info, std::uint64_t /*timeout*/) {
+  std::uint64_t& known = (*active->awaited)[*info->pSemaphores];
+  known = std::max(known, *info->pValues);
+}
+void hide_progress(VkDevice /*device*/, VkSemaphore semaphore, std::uint64_t* value) {
+  *value = (*active->awaited)[semaphore];
+}
+
 // Each entry of a table gets statics of its own, since a function pointer carries no state.
 template <auto Entry, class Result, class... Arguments>
 auto hook(std::string_view call, Result (*function)(Arguments...)) -> Result (*)(Arguments...) {
@@ -47,6 +64,7 @@ auto hook(std::string_view call, Result (*function)(Arguments...)) -> Result (*)
       if (forged) return *forged;
       const VkResult result = real(arguments...);
       if (result == VK_SUCCESS) count_objects(name);
+      if (result == VK_SUCCESS && active->awaited) hide_progress(arguments...);
       return result;
     } else {
       count_objects(name);
@@ -84,7 +102,7 @@ FaultyDriver::~FaultyDriver() { active = nullptr; }
 Device FaultyDriver::open() const {
   // Guards make Vulkan calls of their own, which must neither fail nor be counted.
   const vkfuse::test::ScopedChecks checks(vkfuse::test::Checks::Hazards);
-  const Settings settings = resolve({.memory_budget = 1U << 20U});
+  const Settings settings = resolve({.memory_budget = kBudget});
   std::unique_ptr<Backend> backend = vulkan::open(instance_, {.name = settings.name,
                                                               .memory_budget = settings.memory_budget,
                                                               .cache_dir = settings.cache_dir,
@@ -94,9 +112,37 @@ Device FaultyDriver::open() const {
       std::make_shared<Runtime>(std::move(backend), settings.fusion, settings.memory_budget));
 }
 
+Device FaultyDriver::open_busy(std::size_t queues) {
+  const vkfuse::test::ScopedChecks checks(vkfuse::test::Checks::Hazards);
+  const Settings settings = resolve({});
+  PhysicalDevice chosen = choose_device(find_devices(instance_), settings.name);
+  chosen.capabilities = emulated(chosen.capabilities, settings.emulate);
+  chosen.capabilities.limits.runs = false;  // the checker cannot follow device addresses across queues
+  awaited.emplace();
+
+  auto device = std::make_unique<LogicalDevice>(instance_, std::move(chosen));
+  device->queues = std::vector(queues, device->queues[0]);
+  std::unique_ptr<Backend> backend = make_backend(
+      std::move(device), {.memory_budget = kBudget, .cache_dir = settings.cache_dir, .compile_threads = 1});
+  return detail::Access::device(std::make_shared<Runtime>(std::move(backend), settings.fusion, kBudget));
+}
+
 void FaultyDriver::stop_work() const {
   const PFN_vkVoidFunction wait = instance_.vk.vkGetDeviceProcAddr(newest_device, "vkDeviceWaitIdle");
   reinterpret_cast<PFN_vkDeviceWaitIdle>(wait)(newest_device);
+}
+
+void lose_device_at(FaultyDriver& driver, Turn& turn, Loss loss) {
+  driver.forge = [&driver, &turn, loss](std::string_view call) -> std::optional<VkResult> {
+    const bool counter = call == "vkGetSemaphoreCounterValue";
+    if (!counter && call != "vkQueueSubmit" && call != "vkWaitSemaphores") return std::nullopt;
+    const bool known = !turn.first.empty();
+    if (!turn.reached_by(call)) return std::nullopt;
+    if (!known) driver.stop_work();
+    if (loss == Loss::SaysSoOnce && !known) return VK_ERROR_DEVICE_LOST;
+    if (counter && loss != Loss::CounterJumps) return std::nullopt;
+    return VK_SUCCESS;
+  };
 }
 
 }  // namespace vkfuse::detail::vulkan::test

@@ -24,11 +24,11 @@ using vkfuse::test::BufferUse;
 using vkfuse::test::Checks;
 using vkfuse::test::kPoison;
 
-/// Turns all checks on, and keeps what they report from failing the run. Outlives the rig.
+/// Turns the checks on, and keeps what they report from failing the run. Outlives the rig.
 class Findings {
  public:
-  Findings()
-      : previous_(set_log_callback([this](LogLevel level, std::string_view message) {
+  explicit Findings(Checks checks = Checks::All)
+      : checks_(checks), previous_(set_log_callback([this](LogLevel level, std::string_view message) {
           if (level >= LogLevel::Warning) append(text_, message, "\n");
         })) {}
   Findings(const Findings&) = delete;
@@ -38,7 +38,7 @@ class Findings {
   std::string take() { return std::exchange(text_, ""); }
 
  private:
-  vkfuse::test::ScopedChecks checks_{Checks::All};
+  vkfuse::test::ScopedChecks checks_;
   std::string text_;
   LogCallback previous_;
 };
@@ -127,6 +127,49 @@ TEST_CASE("the hazard checker reports a dropped barrier", "[vulkan][strict]") {
                rig.run(*add, c, b, 1);
              }),
              ContainsSubstring("9 writes bytes 256 to 512, then dispatch 10 writes"));
+}
+
+TEST_CASE("the hazard checker reports a dropped wait between queues", "[vulkan][strict]") {
+  Findings findings(Checks::Hazards);
+  const Rig rig;
+  rig.device->queues = std::vector(2, rig.device->queues[0]);
+  const auto add = rig.prepare({add_step(64)});
+  const Held a = rig.allocate(256);
+  const Held b = rig.allocate(256);
+  const Held c = rig.allocate(256);
+  // Or the second queue would have nothing to wait for, whenever the first is quick.
+  bool hidden = false;
+  const Intercept<&DeviceFunctions::vkGetSemaphoreCounterValue> progress(
+      rig, [&](auto real, VkDevice device, VkSemaphore semaphore, std::uint64_t* value) {
+        *value = 0;
+        return hidden ? VK_SUCCESS : real(device, semaphore, value);
+      });
+  const auto after_a_to_b = [&](const Held& source, const Held& target) {
+    hidden = true;
+    rig.run(*add, a, b, 1);
+    rig.backend->run_on(1, *add, std::array{source.get(), target.get()}, std::array{ScalarBits{1}});
+    rig.backend->submit();
+    hidden = false;
+    rig.backend->wait();
+    return findings.take();
+  };
+  CHECK(after_a_to_b(b, c).empty());
+  CHECK(after_a_to_b(c, a).empty());
+  CHECK(after_a_to_b(c, b).empty());
+
+  const Intercept<&DeviceFunctions::vkQueueSubmit> dropped(
+      rig, [](auto real, VkQueue queue, std::uint32_t count, const VkSubmitInfo* info, VkFence fence) {
+        VkSubmitInfo without = *info;
+        without.waitSemaphoreCount = 0;
+        return real(queue, count, &without, fence);
+      });
+  CHECK_THAT(after_a_to_b(a, c), !ContainsSubstring("strict"));
+  CHECK_THAT(after_a_to_b(b, c),
+             ContainsSubstring("5 writes bytes 256 to 512, then on another queue dispatch 9 reads"));
+  CHECK_THAT(after_a_to_b(c, a),
+             ContainsSubstring("6 reads bytes 0 to 256, then on another queue dispatch 11 writes"));
+  CHECK_THAT(after_a_to_b(c, b),
+             ContainsSubstring("7 writes bytes 256 to 512, then on another queue dispatch 13 writes"));
 }
 
 TEST_CASE("the hazard checker reports a barrier that names the wrong stage", "[vulkan][strict]") {

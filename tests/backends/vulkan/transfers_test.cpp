@@ -9,6 +9,7 @@
 
 #include "tests/backends/vulkan/rig.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/strict/layer.hpp"
 
 namespace vkfuse::detail::vulkan::test {
 namespace {
@@ -121,13 +122,7 @@ TEST_CASE("other threads upload and record and submit while one waits for a down
   CHECK(rig.read(b) == ramp(64, 11));
 }
 
-// CPU drivers have one queue, and the strict checks can follow no more. So these cases run in a process
-// without them, where the driver's queue serves as several.
-bool can_have_queues() {
-  if (!child_role()) check_in_child("queues", {"VKFUSE_TEST_CHECKS=none"});
-  return child_role().has_value();
-}
-
+// CPU drivers have one queue, so it serves as several. The hazard checker takes them to be independent.
 void share_queue(const Rig& rig, std::size_t count) {
   rig.device->queues = std::vector(count, rig.device->queues[0]);
 }
@@ -137,7 +132,7 @@ void add_on(int queue, const Rig& rig, const Executable& add, const Held& source
 }
 
 TEST_CASE("work on several queues takes effect in the order of the calls", "[vulkan]") {
-  if (!can_have_queues()) return;
+  const vkfuse::test::ScopedChecks checks(vkfuse::test::Checks::Hazards);
   for (const Emulate emulate : {Emulate::None, Emulate::Minimal}) {
     const Rig rig({.emulate = emulate});
     share_queue(rig, 4);
@@ -171,7 +166,7 @@ TEST_CASE("work on several queues takes effect in the order of the calls", "[vul
 }
 
 TEST_CASE("the copy of a download that failed does not land on that of the next", "[vulkan]") {
-  if (!can_have_queues()) return;
+  const vkfuse::test::ScopedChecks checks(vkfuse::test::Checks::Hazards);
   const Rig rig({.emulate = Emulate::Gpu});
   share_queue(rig, 2);
   const Held a = rig.upload(ramp(64));

@@ -36,6 +36,8 @@ std::string describe(const Touch& touch, Serial serial) {
              touch.extent.end);
 }
 
+bool conflict(const Touch& a, const Touch& b) { return (a.write || b.write) && a.extent.overlaps(b.extent); }
+
 }  // namespace
 
 void report_fault(const std::string& what) {
@@ -71,6 +73,16 @@ void HazardChecker::finished(Serial serial) {
 
 void HazardChecker::host(const Touch& touch) const { check(touch, 0); }
 
+// Barriers do not reach across queues. A semaphore gives both order and visibility.
+void HazardChecker::other_queue(const Touch& touch, Serial serial, Serial awaited) const {
+  for (const Earlier& earlier : earlier_) {
+    if (earlier.serial <= std::max(awaited, finished_) || !conflict(earlier.touch, touch)) continue;
+    report_fault(cat("hazard: ", describe(earlier.touch, earlier.serial), ", then on another queue ",
+                     describe(touch, serial), ", with no wait"));
+    return;
+  }
+}
+
 // Null if `later` may follow `earlier`.
 const char* HazardChecker::missing(const Earlier& earlier, const Touch& later) const {
   const bool done = earlier.serial <= finished_;
@@ -86,7 +98,7 @@ const char* HazardChecker::missing(const Earlier& earlier, const Touch& later) c
 
 void HazardChecker::check(const Touch& touch, Serial serial) const {
   for (const Earlier& earlier : earlier_) {
-    if (!touch.extent.overlaps(earlier.touch.extent) || !(touch.write || earlier.touch.write)) continue;
+    if (!conflict(earlier.touch, touch)) continue;
     if (const char* const lack = missing(earlier, touch)) {
       report_fault(cat("hazard: ", describe(earlier.touch, earlier.serial), ", then ",
                        describe(touch, serial), ", with no ", lack));

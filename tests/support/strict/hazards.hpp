@@ -10,7 +10,7 @@
 
 namespace vkfuse::test {
 
-/// Numbers a device's dispatches and copies from 1. A submission signals the number of its last.
+/// Numbers a queue's dispatches and copies from 1. A submission signals the number of its last.
 using Serial = std::uint64_t;
 
 /// Bytes of a buffer.
@@ -42,9 +42,9 @@ struct MemoryBarrier {
 /// Fails the run, as a message of the validation layer does.
 void report_fault(const std::string& what);
 
-/// Vulkan's rules of order and visibility, for one queue. It compares every pair of touches, and shares no
-/// code with the backend's placing of barriers. Work counts as unfinished until the host has seen it finish,
-/// so what it reports does not depend on timing.
+/// Vulkan's rules of order and visibility, for the work of one queue. It compares every pair of touches, and
+/// shares no code with the backend's placing of barriers. Work counts as unfinished until the host has seen
+/// it finish, so what it reports does not depend on timing.
 class HazardChecker {
  public:
   /// These two take a submission's contents, in order. It ends with command `last`.
@@ -55,6 +55,9 @@ class HazardChecker {
   void finished(Serial serial);
   /// The host touches memory now. To free it is to write it.
   void host(const Touch& touch) const;
+  /// Command `serial` of another queue touches memory. That queue has waited for our commands up to
+  /// `awaited`.
+  void other_queue(const Touch& touch, Serial serial, Serial awaited) const;
 
  private:
   static constexpr Serial kNever = ~Serial{0};

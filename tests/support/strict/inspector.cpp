@@ -32,7 +32,7 @@ void Inspector::borrow(const Extent& extent) {
 }
 
 void Inspector::remove_buffer(VkBuffer buffer) {
-  hazards_.host({.extent = {buffer, 0, buffers_.at(buffer).size}, .write = true});
+  host_touches({.extent = {buffer, 0, buffers_.at(buffer).size}, .write = true});
   storages_.forget(buffer);
   buffers_.erase(buffer);
   std::erase_if(buffer_of_, [&](const auto& entry) { return entry.second == buffer; });
@@ -63,7 +63,7 @@ Extent Inspector::extent_of(const VkMappedMemoryRange& range) const {
 
 void Inspector::flush(const VkMappedMemoryRange& range) {
   const Extent extent = extent_of(range);
-  hazards_.host({.extent = extent, .write = true});
+  host_touches({.extent = extent, .write = true});
   if (guards_) guards_->excuse(extent);
   const Buffer& buffer = buffers_.at(extent.buffer);
   if (!buffer.cache.empty())
@@ -82,7 +82,7 @@ void Inspector::host_writes(const Extent& extent, std::byte* mapped) {
   const bool partial = storage != nullptr && storage->first_use != StorageHistory::kNever;
   const Extent units = {extent.buffer, extent.begin,
                         partial ? extent.end : detail::round_up(extent.end, detail::vulkan::kAlignment)};
-  hazards_.host({.extent = units, .write = true});
+  host_touches({.extent = units, .write = true});
   if (!guards_) return;
   guards_->excuse(units);
   if (storage != nullptr) {
@@ -94,7 +94,7 @@ void Inspector::host_writes(const Extent& extent, std::byte* mapped) {
 }
 
 void Inspector::host_maps(const Extent& extent) {
-  hazards_.host({.extent = extent});
+  host_touches({.extent = extent});
   if (guards_) guards_->excuse(extent);
   if (auto* storage = storages_.find(extent.buffer, extent.begin, StorageHistory::kNever)) {
     storage->first_use = 0;
@@ -227,25 +227,47 @@ void Inspector::transfer(std::vector<Touch> touches) {
   recorded_.emplace_back(std::move(touches));
 }
 
+// A wait holds back all that is submitted later, too.
+void Inspector::awaited(VkSemaphore timeline, VkSemaphore semaphore, Serial value) {
+  const auto other = queues_.find(semaphore);
+  if (other == queues_.end()) return;  // the application's
+  if (value > other->second.submitted)
+    report_fault("a wait for another queue is submitted before its signal");
+  Serial& known = queues_[timeline].awaited[semaphore];
+  known = std::max(known, value);
+}
+
 void Inspector::submitted(VkSemaphore timeline, Serial signal) {
-  if (signal != serial_)
-    report_fault(cat("a submission ends with command ", serial_, ", but signals ", signal));
+  Queue& queue = queues_[timeline];
   for (const auto& item : recorded_) {
     if (const auto* barrier = std::get_if<MemoryBarrier>(&item)) {
-      hazards_.barrier(*barrier, signal);
-    } else {
-      hazards_.command(++submitted_, std::get<std::vector<Touch>>(item));
+      queue.hazards.barrier(*barrier, signal);
+      continue;
+    }
+    const auto& touches = std::get<std::vector<Touch>>(item);
+    queue.hazards.command(++queue.submitted, touches);
+    for (const auto& [semaphore, other] : queues_) {
+      if (semaphore == timeline) continue;
+      for (const Touch& touch : touches)
+        other.hazards.other_queue(touch, queue.submitted, queue.awaited[semaphore]);
     }
   }
-  timeline_ = timeline;
-  submitted_ = signal;
+  if (signal != queue.submitted)
+    report_fault(cat("a submission ends with command ", queue.submitted, ", but signals ", signal));
+  queue.submitted = signal;
+  submitted_ = serial_;
   if (guards_) guards_->submitted();
 }
 
 void Inspector::reached(VkSemaphore semaphore, Serial value) {
-  if (semaphore != timeline_) return;
-  hazards_.finished(std::min(value, submitted_));
+  const auto queue = queues_.find(semaphore);
+  if (queue == queues_.end()) return;
+  queue->second.hazards.finished(std::min(value, queue->second.submitted));
   if (guards_) guards_->finished(value);
+}
+
+void Inspector::host_touches(const Touch& touch) const {
+  for (const auto& [timeline, queue] : queues_) queue.hazards.host(touch);
 }
 
 }  // namespace vkfuse::test

@@ -18,7 +18,8 @@
 namespace vkfuse::test {
 
 /// Follows one device's calls, works out what each command touches, and feeds the checks. It takes no lock,
-/// and expects one command buffer to be recorded and submitted at a time.
+/// and expects one command buffer to be recorded and submitted at a time. With several queues it cannot tell
+/// which storage lay where, and so can neither guard outputs nor follow device addresses.
 class Inspector {
  public:
   Inspector(const detail::vulkan::LogicalDevice& device, Checks checks);
@@ -43,7 +44,7 @@ class Inspector {
   void invalidate(const VkMappedMemoryRange& range);
   void host_writes(const Extent& extent, std::byte* mapped);
   void host_maps(const Extent& extent);
-  void host_reads(const Extent& extent) const { hazards_.host({.extent = extent}); }
+  void host_reads(const Extent& extent) const { host_touches({.extent = extent}); }
 
   // Recording. `encode` passes the command on to the driver.
   void begin(VkCommandBuffer commands);
@@ -58,7 +59,9 @@ class Inspector {
   void skip() { transfer({}); }
   void barrier(const MemoryBarrier& barrier) { recorded_.emplace_back(barrier); }
 
-  // The queue.
+  // The queues, each of which is known by the timeline semaphore that it signals.
+  /// The submission that `timeline`'s queue is about to be told of starts with this wait.
+  void awaited(VkSemaphore timeline, VkSemaphore semaphore, Serial value);
   void submitted(VkSemaphore timeline, Serial signal);
   void reached(VkSemaphore semaphore, Serial value);
 
@@ -76,6 +79,13 @@ class Inspector {
     std::optional<Extent> uniform;
   };
 
+  struct Queue {
+    HazardChecker hazards;
+    Serial submitted = 0;
+    std::map<VkSemaphore, Serial> awaited;  ///< How far it has waited for each other queue.
+  };
+
+  void host_touches(const Touch& touch) const;
   [[nodiscard]] Extent extent_of(const VkMappedMemoryRange& range) const;
   std::optional<Extent> locate(const BufferUse& use, const Descriptors& descriptors);
   void transfer(std::vector<Touch> touches);
@@ -83,7 +93,7 @@ class Inspector {
   [[nodiscard]] std::vector<Extent> beside_outputs(std::span<const Touch> touches);
 
   detail::vulkan::Capabilities capabilities_;
-  HazardChecker hazards_;
+  std::map<VkSemaphore, Queue> queues_;
   StorageHistory storages_;
   std::optional<Guards> guards_;
 
@@ -91,8 +101,7 @@ class Inspector {
   std::map<VkDeviceMemory, VkBuffer> buffer_of_;
   std::map<VkShaderModule, ShaderFacts> modules_;
   std::map<VkPipeline, ShaderFacts> pipelines_;
-  VkSemaphore timeline_ = VK_NULL_HANDLE;
-  Serial submitted_ = 0;
+  Serial submitted_ = 0;  // on all queues together
   bool any_mapped_ = false;
   bool exact_ranges_ = false;  // a shader would notice a wider descriptor
 

@@ -208,8 +208,14 @@ void follow_queue(DeviceFunctions& vk) {
     const PFN_vkQueueSubmit submit = real(queue).vkQueueSubmit;
     const Locked inspector(queue);  // or another thread might see the work finish before it is noted
     const VkResult result = submit(queue, count, info, fence);
-    const auto* const signal = static_cast<const VkTimelineSemaphoreSubmitInfo*>(info->pNext);
-    if (result == VK_SUCCESS) inspector->submitted(*info->pSignalSemaphores, *signal->pSignalSemaphoreValues);
+    if (result != VK_SUCCESS) return result;
+    const auto* const values = static_cast<const VkTimelineSemaphoreSubmitInfo*>(info->pNext);
+    // Only waits that hold back every stage count.
+    for (std::uint32_t k = 0; k < info->waitSemaphoreCount; ++k) {
+      if ((info->pWaitDstStageMask[k] & VK_PIPELINE_STAGE_ALL_COMMANDS_BIT) == 0) continue;
+      inspector->awaited(*info->pSignalSemaphores, info->pWaitSemaphores[k], values->pWaitSemaphoreValues[k]);
+    }
+    inspector->submitted(*info->pSignalSemaphores, *values->pSignalSemaphoreValues);
     return result;
   };
   vk.vkWaitSemaphores = [](VkDevice device, const VkSemaphoreWaitInfo* info, std::uint64_t timeout) {
@@ -226,7 +232,7 @@ void follow_queue(DeviceFunctions& vk) {
 
 void StrictLayer::opened(LogicalDevice& device) {
   if (checks == Checks::None) return;
-  device.queues.resize(1);  // all that an inspector can follow
+  device.queues.resize(1);  // as guards and threads need; a test that does without them may add more
   {
     const std::scoped_lock lock(mutex_);
     devices_[key_of(device.handle)] = std::make_unique<Checked>(device, checks);

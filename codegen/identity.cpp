@@ -3,6 +3,7 @@
 
 #include "codegen/identity.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <utility>
 
@@ -37,6 +38,15 @@ class Identity {
 
 }  // namespace
 
+absl::InlinedVector<int, 8> scalars_of(const Kernel& kernel) {
+  absl::InlinedVector<int, 8> scalars;
+  for (const Instruction& instruction : kernel.instructions) {
+    if (instruction.kind == Instruction::Kind::Scalar && std::ranges::count(scalars, instruction.source) == 0)
+      scalars.push_back(instruction.source);
+  }
+  return scalars;
+}
+
 std::vector<std::int64_t> identity_of(const Kernel& kernel, std::span<const Reach> reaches) {
   const auto& [skeleton, rows, columns, span, first_column, shape, attributes, depth, indices, row, column,
                across, along, bindings, instructions, stores, programs, schedule, origin, bytes_moved, work] =
@@ -52,8 +62,11 @@ std::vector<std::int64_t> identity_of(const Kernel& kernel, std::span<const Reac
   for (const auto& [buffer, bytes, read, written] : bindings) {
     identity.add(reaches.empty() ? Reach::Usual : reaches[buffer], bytes, read, written);
   }
+  const auto scalars = scalars_of(kernel);
   for (const auto& [kind, dtype, op, speculative, operands, source, index, bound] : instructions) {
-    identity.add(kind, dtype, op, speculative, source, index, bound);
+    const auto own_source =
+        kind == Instruction::Kind::Scalar ? std::ranges::find(scalars, source) - scalars.begin() : source;
+    identity.add(kind, dtype, op, speculative, own_source, index, bound);
     identity.add_list(operands);
   }
   // `operation` and the value of `base` say where the store lies in its plan.

@@ -1,5 +1,6 @@
 #include "backends/vulkan/step_cache.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "codegen/identity.hpp"
@@ -18,8 +19,12 @@ std::vector<CompiledStep> StepCache::steps_for(std::span<const Kernel> kernels,
         digest({reinterpret_cast<const char*>(identity.data()), std::span(identity).size_bytes()}));
     if (const auto [step, is_first] = own.try_emplace(key, find(key)); !is_first || step->second) continue;
     new_keys.push_back(key);
-    new_steps.push_back(
-        {generate_shader(kernel, *limits_, reaches), kernel.bindings, kernel.work, kernel.bytes_moved});
+    Shader shader = generate_shader(kernel, *limits_, reaches);
+    // While it is kept, a step names each scalar by its place among the kernel's own.
+    const auto scalars = scalars_of(kernel);
+    for (Shader::Patch& patch : shader.scalars)
+      patch.source = static_cast<int>(std::ranges::find(scalars, patch.source) - scalars.begin());
+    new_steps.push_back({std::move(shader), kernel.bindings, kernel.work, kernel.bytes_moved});
   }
 
   std::vector<CompiledStep> compiled = compile(std::move(new_steps));
@@ -31,8 +36,12 @@ std::vector<CompiledStep> StepCache::steps_for(std::span<const Kernel> kernels,
 
   std::vector<CompiledStep> steps;
   steps.reserve(kernels.size());
-  for (std::size_t k = 0; k < kernels.size(); ++k)
-    steps.emplace_back(*own[keys[k]]).bindings = kernels[k].bindings;
+  for (std::size_t k = 0; k < kernels.size(); ++k) {
+    CompiledStep& step = steps.emplace_back(*own[keys[k]]);
+    step.bindings = kernels[k].bindings;
+    const auto scalars = scalars_of(kernels[k]);
+    for (Shader::Patch& patch : step.shader.scalars) patch.source = scalars.at(patch.source);
+  }
   return steps;
 }
 

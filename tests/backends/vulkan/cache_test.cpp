@@ -216,12 +216,12 @@ struct Steps {
   std::size_t generated = 0;
 };
 
-TEST_CASE("a kernel is generated once for its sizes and on any buffers", "[host][vulkan]") {
+TEST_CASE("a kernel is generated once for its sizes and on any buffers and scalars", "[host][vulkan]") {
   const Device device = vkfuse::test::null_device();
   const auto layers = [&](std::int64_t rows) {
     Tensor x = asarray(std::vector<float>(rows * 64), {rows, 64}, device);
     const Tensor w = asarray(std::vector<float>(4096), {64, 64}, device);
-    for (int layer = 0; layer < 6; ++layer) x = tanh(matmul(x, w));
+    for (int layer = 0; layer < 6; ++layer) x = tanh(matmul(x, w) * 0.5F) + 0.25F;
     return vkfuse::test::plan_of(x).kernels;
   };
   Steps steps;
@@ -229,8 +229,17 @@ TEST_CASE("a kernel is generated once for its sizes and on any buffers", "[host]
   const std::vector<CompiledStep> first = steps.of(kernels);
   REQUIRE(first.size() == 6);
   CHECK(steps.generated == 1);
-  for (std::size_t k = 0; k < first.size(); ++k)
+  const auto sources = [](const Shader& shader) {
+    std::vector<int> numbers;
+    numbers.reserve(shader.scalars.size());
+    for (const Shader::Patch& patch : shader.scalars) numbers.push_back(patch.source);
+    return numbers;
+  };
+  CHECK(sources(first[0].shader) != sources(first[1].shader));
+  for (std::size_t k = 0; k < first.size(); ++k) {
     CHECK(first[k].bindings.back().buffer == kernels[k].bindings.back().buffer);
+    CHECK(sources(first[k].shader) == sources(generate_shader(kernels[k], steps.limits)));
+  }
 
   CHECK(steps.of(layers(33))[0].shader.parameters != first[0].shader.parameters);
   CHECK(steps.of({kernels[0]}, std::vector(8, Reach::Words))[0].shader.glsl != first[0].shader.glsl);

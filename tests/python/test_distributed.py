@@ -7,7 +7,8 @@ import pytest
 
 import vkfuse as vf
 
-pytest.importorskip("vkfuse.distributed", exc_type=ImportError)
+if os.environ.get("VKFUSE_TOOLCHAIN") != "conda":  # which CI sets, and which always has MPI
+    pytest.importorskip("vkfuse.distributed", exc_type=ImportError)
 
 
 def run(ranks, *arguments):

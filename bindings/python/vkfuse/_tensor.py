@@ -56,7 +56,9 @@ def __index__(self: Tensor) -> int:
 
 def __float__(self: Tensor) -> float:
     if _core.is_differentiated(self):  # Python calls this unasked, wherever it wants a number
-        raise TypeError("a tensor that is used as a number loses its gradient; compute with it, or call item()")
+        raise TypeError(
+            "a tensor that is used as a number loses its gradient; compute with it, or call item()"
+        )
     return float(item(self))
 
 

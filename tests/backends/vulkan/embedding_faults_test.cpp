@@ -78,7 +78,7 @@ struct Sample {
             [this] { early = view() + 100, expected_early = plus(expected, 100); },
             [this] {
               buffer.copy_from(buffer, {4});
-              std::shift_left(expected.begin(), expected.end(), 1);
+              std::ranges::copy(std::span(expected).subspan(1), expected.begin());
             },
             [this] { event.wait(); },
             [this] { visible.fill(std::int32_t{7}); },

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -39,6 +40,25 @@ TEST_CASE("dispatches are batched until there are many", "[vulkan]") {
   CHECK(rig.submits() == 1);
   CHECK(rig.stats().dispatches == kBatch);
   CHECK(rig.read(rig.value) == ramp(64, kBatch));
+}
+
+TEST_CASE("each dispatch lies inside a debug label that says what it computes", "[vulkan]") {
+  const Counter rig;
+  std::string calls;
+  const Intercept<&DeviceFunctions::vkCmdBeginDebugUtilsLabelEXT> begin(
+      rig, [&](auto real, VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
+        calls += std::string("[") + label->pLabelName;
+        real(commands, label);
+      });
+  const Intercept<&DeviceFunctions::vkCmdEndDebugUtilsLabelEXT> end(rig, [&](auto real, auto commands) {
+    calls += "]";
+    real(commands);
+  });
+  Step step = add_step(64);
+  step.shader.glsl.insert(step.shader.glsl.find('\n'), "\n// Map: add");
+  rig.count({step, add_step(64)});
+  CHECK(rig.read(rig.value) == ramp(64, 2));
+  CHECK(calls == "[Map: add][kernel]");
 }
 
 TEST_CASE("a long plan is cut into submissions by its estimated work", "[vulkan]") {

@@ -19,6 +19,7 @@ FloatFormat format_of(DType dtype) {
 }
 
 double ulp(double value, DType dtype) {
+  if (std::isnan(value)) return value;
   const FloatFormat format = format_of(dtype);
   const double magnitude = std::clamp(std::abs(value), format.least_normal, format.greatest);
   return std::ldexp(1.0, std::ilogb(magnitude) - (format.digits - 1));

@@ -17,6 +17,8 @@ target_compile_definitions(vkfuse_common INTERFACE VKFUSE_BUILDING)
 target_include_directories(vkfuse_common INTERFACE
   "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/generated")
 target_link_libraries(vkfuse_common INTERFACE vkfuse_warnings Threads::Threads)
+# GCC takes a tenth less time, and little more memory, if it collects no garbage below 512 MiB.
+target_compile_options(vkfuse_common INTERFACE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
 
 # The objects of every folder: the shared library is made of them, and so are the tests and benchmarks, which
 # need the symbols that it hides.

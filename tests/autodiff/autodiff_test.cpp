@@ -145,7 +145,9 @@ TEST_CASE("memory is flat over 10,000 steps", "[host]") { check_flat(null_device
 
 TEST_CASE("nothing compiles after the first few steps") { check_flat(Device::open({}), 200); }
 
-TEST_CASE("memory is flat over 10,000 steps on the device", "[.]") { check_flat(Device::open({}), 10'000); }
+TEST_CASE("memory is flat over 10,000 steps on the device", "[.][long]") {
+  check_flat(Device::open({}), 10'000);
+}
 
 }  // namespace
 }  // namespace vkfuse::test

@@ -60,7 +60,7 @@ TEST_CASE("a loop with no read stops compiling, and gives the right values", "[r
   check_on_device(GENERATE(from_range(kLoops)), 20'000);
 }
 
-TEST_CASE("a million operations on the device", "[.][runtime][endurance]") {
+TEST_CASE("a million operations on the device", "[.][long][runtime][endurance]") {
   check_on_device(GENERATE(from_range(kLoops)), 1'000'000);
 }
 

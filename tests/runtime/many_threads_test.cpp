@@ -167,11 +167,11 @@ TEST_CASE("16 threads pass tensors around on the device", "[runtime][threads]") 
   pass_tensors_around(Device::open({.fusion = true}), 3'000);
 }
 
-TEST_CASE("16 threads pass tensors around for a million unfused operations", "[.][runtime][threads]") {
+TEST_CASE("16 threads pass tensors around for a million unfused operations", "[.][long][runtime][threads]") {
   pass_tensors_around(Device::open({.fusion = false}), 1'000'000);
 }
 
-TEST_CASE("16 threads pass tensors around for a million fused operations", "[.][runtime][threads]") {
+TEST_CASE("16 threads pass tensors around for a million fused operations", "[.][long][runtime][threads]") {
   pass_tensors_around(Device::open({.fusion = true}), 1'000'000);
 }
 

@@ -92,6 +92,9 @@ TEST_CASE("a mapped file may have more elements than a tensor", "[host][io]") {
 }
 
 TEST_CASE("resident memory does not grow with a mapped file", "[io][chunked]") {
+#ifdef __SANITIZE_THREAD__
+  SKIP("the sanitizer's shadow of the file's pages stays resident");
+#endif
   const TemporaryFolder folder;
   const fs::path file = folder.path() / "sparse.npy";
   std::ofstream(file) << npy_file(npy_dictionary("<i4", "(131072, 256)"));

@@ -10,6 +10,7 @@ gpu         conda  lavapipe26  gpu
 minimal     conda  lavapipe26  native       VKFUSE_EMULATE=minimal
 subgroup4   conda  lavapipe26  native|gpu   LP_NATIVE_VECTOR_WIDTH=128
 subgroup16  conda  lavapipe26  native|gpu   LP_NATIVE_VECTOR_WIDTH=512
+avx         conda  lavapipe26  native       GALLIUM_OVERRIDE_CPU_CAPS=avx
 unguarded   conda  lavapipe26  gpu          VKFUSE_TEST_CHECKS=hazards
 swiftshader conda  swiftshader native|gpu
 lavapipe22  conda  lavapipe22  gpu

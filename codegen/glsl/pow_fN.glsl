@@ -21,7 +21,7 @@ vec2N vf_pow_fN_log2(intN bits) {
 
 // 2^(high + low). The error before the last addition is under half an ULP, so representable results are exact.
 floatN vf_pow_fN_exp2(floatN high, floatN low) {
-  precise floatN k = roundEven(high + low);
+  precise floatN k = vf_nearest_fN(high + low);
   precise floatN r = (high - k) + low;
   floatN r_head = vf_head_fN(r);
   precise floatN r_tail = ((high - k) - r_head) + low;
@@ -57,7 +57,7 @@ floatN vf_pow_fN(floatN x, floatN y) {
   }
   bool whole = floatNBitsToInt(vf_trunc_fN(y)) == floatNBitsToInt(y);
   precise floatN halved = 0.5 * vf_cap_fN(y, vf_power_of_two_fN(FRACTION + 1));  // From the cap on, all are even.
-  bool odd = whole && trunc(halved) != halved;
+  bool odd = whole && floor(halved) != halved;
   bool complex = !whole && vf_signbit_fN(x) && vf_isfinite_fN(x) && !vf_flushes_fN(x);
 
   floatN result = vf_negate_fN(vf_pow_fN_magnitude(x, y), odd && vf_signbit_fN(x));

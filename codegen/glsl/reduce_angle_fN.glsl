@@ -47,7 +47,7 @@ vec2N vf_reduce_angle_fN_by_table(floatN a, out int quadrant) {
 // a = quadrant * pi / 2 + r, for a finite a >= 0. Gives r, of magnitude about pi / 4 at most, as a head and a tail.
 vec2N vf_reduce_angle_fN(floatN a, out int quadrant) {
   if (!vf_below_fN(a, vf_power_of_two_fN(vf_reduce_angle_fN_large))) return vf_reduce_angle_fN_by_table(a, quadrant);
-  precise floatN k = roundEven(a * floatN(0.63661977236758134308lf));
+  precise floatN k = vf_nearest_fN(a * floatN(0.63661977236758134308lf));
   quadrant = int(vf_nearest_int_fN(k));
   precise floatN exact = (a - k * vf_half_pi_fN.x) - k * vf_half_pi_fN.y;
   precise floatN r = exact - k * vf_half_pi_fN.z;

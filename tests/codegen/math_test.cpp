@@ -3,9 +3,12 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "codegen/math_library.hpp"
+#include "ir/text.hpp"
 #include "ops/apply.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/value.hpp"
@@ -179,6 +182,28 @@ TEST_CASE("the answers are NumPy's where plain GLSL's are not") {
   CHECK_THAT(detail::binary("test", Op::Atan2, floats({0}), floats({0})), equals(float32, {0}));
   CHECK_THAT(detail::binary("test", Op::LeftShift, ints({1}), ints({32})), equals(int32, {0}));
   CHECK_THAT((floats({1}) + 1e10) - 1e10, equals(float32, {0}));
+}
+
+TEST_CASE("rounding is exact at ties, and up to the last float with a fraction") {
+  for (const DType dtype : float_registers()) {
+    const double whole = dtype == float32 ? 0x1p23 : 0x1p52;
+    const Tensor x = tensor_of(
+        dtype, {-0.5, 0.5 + (0.5 / whole), 1.5, -2.5, 255.5, (whole / 2) + 0.5, 0.5 - whole, whole + 1});
+    CHECK_THAT(round(x), equals(dtype, {-0.0, 1, 2, -2, 256, whole / 2, -whole, whole + 1}));
+    CHECK_THAT(trunc(x), equals(dtype, {-0.0, 0, 1, -2, 255, whole / 2, 1 - whole, whole + 1}));
+    CHECK_THAT(pow(tensor_of(dtype, {-1, -1, -1}), tensor_of(dtype, {whole - 1, whole - 2, whole - 0.5})),
+               equals(dtype, {-1, 1, kNan}));
+  }
+}
+
+// lavapipe gets these wrong only on some processors, so values alone would not show it on the others.
+TEST_CASE("the library never calls the driver's round, roundEven or trunc", "[host]") {
+  std::string names = "vf_to_f16";
+  for (const auto& op : detail::kOps) detail::append(names, " vf_", op.name, "_f32 vf_", op.name, "_f64");
+  const std::string library = detail::link_math_library(names);
+  CHECK_THAT(library, Catch::Matchers::ContainsSubstring("double vf_round_f64("));
+  for (const char* call : {"round(", "roundEven(", "trunc("})
+    CHECK_THAT(library, !Catch::Matchers::ContainsSubstring(call));
 }
 
 TEST_CASE("NaN and infinity survive algebra that only real numbers obey") {

@@ -42,7 +42,7 @@ struct CustomProgram : std::enable_shared_from_this<CustomProgram> {
   using Id = std::array<std::int64_t, 2>;
 
   Id id{};           ///< Programs with the same one can stand in for each other.
-  std::string name;  ///< On one line.
+  std::string name;  ///< On one line and with no backslash, so it can stand in a GLSL comment.
   /// A function's definition. For a kernel, a text that stands for `spirv` in the pipeline cache.
   std::string glsl;
 

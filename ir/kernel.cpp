@@ -135,8 +135,11 @@ std::string describe_origin(const Kernel& kernel) {
   std::string text;
   for (const Op op : kernel.origin) {
     const int count = std::exchange(counts[static_cast<std::size_t>(op)], 0);
-    if (count > 0) append(text, text.empty() ? "" : ", ", info(op).name);
+    if (count == 0) continue;
+    append(text, text.empty() ? "" : ", ", info(op).name);
     if (count > 1) append(text, " (", count, ")");
+    if (op != Op::Function) continue;
+    for (const auto& program : kernel.programs) append(text, " '", program->name, "'");
   }
   return text;
 }

@@ -191,7 +191,8 @@ void verify(const Kernel& kernel);
 
 /// The skeleton, its sizes and the schedule, on one line.
 std::string describe_loops(const Kernel& kernel);
-/// The operations it came from, with a count where one repeats: "multiply (3), tanh".
+/// The operations it came from, with a count where one repeats and the names of the user's functions:
+/// "multiply (3), custom_function 'lerp', tanh".
 std::string describe_origin(const Kernel& kernel);
 std::string describe(const Kernel& kernel);
 

@@ -65,7 +65,7 @@ struct ReferenceCall {
 
 /// What is fixed when a kernel is made.
 struct CustomKernelOptions {
-  std::string name = "custom kernel";  ///< For errors and `explain`.
+  std::string name = "custom kernel";  ///< For errors, `explain` and the profiler.
   /// One to three lengths. Left empty, the shader's own. Otherwise it fills in a size that the shader leaves
   /// out or leaves to specialization constants, and must equal one that the shader fixes.
   Shape workgroup_size{};
@@ -140,7 +140,7 @@ class VKFUSE_API CustomKernel {
 
 /// What is fixed when a function is made.
 struct CustomFunctionOptions {
-  std::string name = "custom function";  ///< For errors.
+  std::string name = "custom function";  ///< For errors, `explain` and the profiler.
   /// The type that all arguments are converted to. Default: their common type, as for `add`.
   std::optional<DType> argument_dtype = std::nullopt;
   /// The type of the result. Default: that of the arguments.

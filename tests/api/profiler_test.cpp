@@ -32,6 +32,18 @@ TEST_CASE("a profile has each phase, and each dispatch under its operations") {
   CHECK(Profiler(device).stop().events.empty());
 }
 
+TEST_CASE("a label names the user's functions, as text") {
+  const Device device = Device::open({.fusion = true});
+  const CustomFunction twice({"x"}, "x + x", {.name = "twice"});
+  const CustomFunction negate({"x"}, "-x", {.name = "*/ \xFF\r\n#error \\"});
+  Profiler profiler(device);
+  const Tensor y = negate(twice(twice(asarray({1.0F, 2.0F}, device)))) + 1;
+  const Profile profile = profiler.stop();
+  CHECK_THAT(y, Matches(float32, {2}, {-3, -7}));
+  CHECK_THAT(profile.summary(),
+             ContainsSubstring("Map: custom_function (3) 'twice' '*/ \xFF  #error  ', add"));
+}
+
 TEST_CASE("names stay text in a trace and in a graph") {
   const std::string name = "a \"quoted\" <name> \xFF";
   const CustomKernel kernel = CustomKernel::from_glsl(

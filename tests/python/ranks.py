@@ -96,6 +96,19 @@ def death():
     mpi.all_reduce(x)
 
 
+def options():
+    assert mpi.open_device("reference").name == DEVICE.name
+    for fusion, dispatches in ((True, 1), (False, 2)):
+        device = mpi.open_device(fusion=fusion, memory_budget=64 << 20)
+        x = vf.asarray([0.0], device=device)
+        counter = vf.testing.Counter(device)
+        y = vf.exp(x) + RANK
+        assert counter.stats().dispatches == dispatches
+        assert float(y[0]) == 1 + RANK
+        with pytest.raises(MemoryError):
+            vf.eval(vf.arange(32 << 20, device=device))
+
+
 def training():
     device = mpi.open_device()
     text, parameters = (

@@ -27,6 +27,10 @@ def test_collectives(ranks):
     assert run(ranks, "collectives") == 0
 
 
+def test_a_rank_opens_its_device_with_options():
+    assert run(2, "options") == 0
+
+
 def test_ranks_that_disagree_get_an_error_and_can_go_on():
     assert run(2, "disagreements") == 0
 

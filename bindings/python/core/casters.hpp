@@ -6,6 +6,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <filesystem>
 #include <optional>
 
 #include "bindings/python/core/call.hpp"
@@ -47,6 +48,11 @@ using Tensors = std::vector<Tensor>;
 inline Axes axes_of(OptionalAxes axes) { return axes ? Axes(axes->values) : Axes::all(); }
 inline Device device_or_default(OptionalDevice device) { return device ? *device : default_device(); }
 nb::tuple to_tuple(const Shape& shape);
+/// From the arguments of Python's `Device`.
+DeviceOptions device_options(std::optional<std::string> name, std::optional<bool> fusion,
+                             std::optional<std::uint64_t> budget, std::optional<std::filesystem::path> cache,
+                             const std::optional<std::string>& emulate, std::optional<bool> verify,
+                             std::optional<bool> autotune);
 /// Calls a Python function from a list of tensors to a list of tensors.
 TensorFunction tensor_function(nb::object callable);
 

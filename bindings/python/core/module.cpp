@@ -76,24 +76,30 @@ Emulate emulate_named(const std::string& name) {
 
 }  // namespace
 
+DeviceOptions device_options(std::optional<std::string> name, std::optional<bool> fusion,
+                             std::optional<std::uint64_t> budget, std::optional<std::filesystem::path> cache,
+                             const std::optional<std::string>& emulate, std::optional<bool> verify,
+                             std::optional<bool> autotune) {
+  DeviceOptions options{.name = std::move(name),
+                        .fusion = fusion,
+                        .memory_budget = budget,
+                        .cache_dir = std::move(cache),
+                        .verify = verify,
+                        .autotune = autotune};
+  if (emulate) options.emulate = emulate_named(*emulate);
+  return options;
+}
+
 void bind_devices(nb::module_& module) {
   bind_types(module);
-  const auto open = [](Device* self, std::optional<std::string> name, std::optional<bool> fusion,
-                       std::optional<std::uint64_t> budget, std::optional<std::filesystem::path> cache,
+  const auto open = [](Device* self, const std::optional<std::string>& name, std::optional<bool> fusion,
+                       std::optional<std::uint64_t> budget, const std::optional<std::filesystem::path>& cache,
                        const std::optional<std::string>& emulate, std::optional<bool> verify,
                        std::optional<bool> autotune) {
-    if (!name && !fusion && !budget && !cache && !emulate && !verify && !autotune) {
-      new (self) Device(default_device());
-      return;
-    }
-    DeviceOptions options{.name = std::move(name),
-                          .fusion = fusion,
-                          .memory_budget = budget,
-                          .cache_dir = std::move(cache),
-                          .verify = verify,
-                          .autotune = autotune};
-    if (emulate) options.emulate = emulate_named(*emulate);
-    new (self) Device(Device::open(options));
+    const bool own = name || fusion || budget || cache || emulate || verify || autotune;
+    new (self)
+        Device(own ? Device::open(device_options(name, fusion, budget, cache, emulate, verify, autotune))
+                   : default_device());
   };
   nb::class_<Device>(module, "Device",
                      "Without arguments, the default device. With any, one of its own: see docs/devices.md.")

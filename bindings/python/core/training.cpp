@@ -85,7 +85,13 @@ void bind_optimizers(nb::module_& m) {
 void bind_distributed(nb::module_& m) {
   using namespace distributed;
   m.def("world", [] { return std::tuple(rank(), size(), local_rank()); });
-  m.def("open_device", [] { return open_device(); });
+  m.def("open_device",
+        [](const std::optional<std::string>& name, std::optional<bool> fusion,
+           std::optional<std::uint64_t> budget, const std::optional<std::filesystem::path>& cache,
+           const std::optional<std::string>& emulate, std::optional<bool> verify,
+           std::optional<bool> autotune) {
+          return open_device(device_options(name, fusion, budget, cache, emulate, verify, autotune));
+        });
   define(m, "all_reduce", [](Tensor x, int how) { return all_reduce(x, static_cast<Reduce>(how)); });
   define(m, "reduce_scatter", [](Tensor x, int how) { return reduce_scatter(x, static_cast<Reduce>(how)); });
   define(m, "all_gather", [](Tensor x) { return all_gather(x); });

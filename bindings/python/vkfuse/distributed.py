@@ -5,6 +5,7 @@ ValueError. See docs/training.md.
 """
 
 from collections.abc import Callable, Sequence
+from os import PathLike
 from typing import Any
 
 from vkfuse import _core
@@ -53,9 +54,21 @@ def local_rank() -> int:
     return _core.world()[2]
 
 
-def open_device() -> Device:
-    """A device for this rank: those of a machine take turns at its devices of the best kind."""
-    return _core.open_device()
+def open_device(
+    name: str | None = None,
+    *,
+    fusion: bool | None = None,
+    memory_budget: int | None = None,
+    cache_dir: str | PathLike[str] | None = None,
+    emulate: str | None = None,
+    verify: bool | None = None,
+    autotune: bool | None = None,
+) -> Device:
+    """A device for this rank, with the options of `Device`.
+
+    Unless one is named, the ranks of a machine take turns at its devices of the best kind.
+    """
+    return _core.open_device(name, fusion, memory_budget, cache_dir, emulate, verify, autotune)
 
 
 def all_reduce(x: Tensor, /, how: str = "sum") -> Tensor:

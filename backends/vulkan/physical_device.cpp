@@ -75,6 +75,12 @@ int smallest_subgroup(const Report& report) {
   return static_cast<int>(least != 0 ? std::min(least, report.v11.subgroupSize) : report.v11.subgroupSize);
 }
 
+// With 16 lanes (LP_NATIVE_VECTOR_WIDTH=512), lavapipe 26 crashes on compiling `packUint2x32`, and on
+// multiplying the cooperative matrices that it reports.
+bool is_wide_lavapipe(const Report& report) {
+  return report.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE && report.v11.subgroupSize > 8;
+}
+
 Capabilities capabilities(const Report& report, const FeatureSet& allowed) {
   const VkPhysicalDeviceProperties& properties = report.core.properties;
   const VkPhysicalDeviceLimits& offered = properties.limits;
@@ -116,9 +122,8 @@ Capabilities capabilities(const Report& report, const FeatureSet& allowed) {
   limits.subgroup_size = smallest_subgroup(report);
   const bool lavapipe = report.v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   limits.ieee_divide_sqrt = lavapipe;
-  // With 16 lanes (LP_NATIVE_VECTOR_WIDTH=512), lavapipe 26 overruns its stack on compiling `packUint2x32`.
-  limits.int64 = allowed.int64 && report.features.features.shaderInt64 == VK_TRUE &&
-                 !(lavapipe && limits.subgroup_size > 8);
+  limits.int64 =
+      allowed.int64 && report.features.features.shaderInt64 == VK_TRUE && !is_wide_lavapipe(report);
   limits.float64 = allowed.float64 && limits.int64 && report.features.features.shaderFloat64 == VK_TRUE;
   limits.runs = lavapipe && VK_API_VERSION_MAJOR(properties.driverVersion) >= 26 && limits.int64 &&
                 limits.subgroup_size > 1 && limits.readable_slack >= limits.subgroup_size * kStorageGranule;
@@ -167,6 +172,7 @@ void examine(const Instance& instance, VkPhysicalDevice handle, const FeatureSet
   device.portability_subset = contains(report.extensions, kPortabilitySubset);
   instance.vk.vkGetPhysicalDeviceMemoryProperties(handle, &device.memory);
   device.capabilities = capabilities(report, allowed);
+  if (is_wide_lavapipe(report)) return;
   device.capabilities.limits.cooperative =
       find_cooperative_matrix(instance, handle, report.extensions, report.v11.subgroupSize);
 }

@@ -36,8 +36,8 @@ TEST_CASE("the autotuner times the candidates once, and remembers", "[.][autotun
 TEST_CASE("float16 products use cooperative matrices where there are any, and float32 ones never") {
   const Device device = test_device();
   const bool has_them = limits_of(device).cooperative.share() != 0;
-  if (device.info().driver.starts_with("llvmpipe Mesa 26") && limits_of(device).subgroup_size == 8)
-    CHECK(has_them == !limits_of(device).cpu);
+  if (device.info().driver.starts_with("llvmpipe Mesa 26") && limits_of(device).subgroup_size >= 8)
+    CHECK(has_them == (!limits_of(device).cpu && limits_of(device).subgroup_size == 8));
   const auto uses_them = [&](DType dtype) {
     const Tensor x = ramp({64, 64}, device, dtype);
     return explain({matmul(x, x)}).find("cooperative") != std::string::npos;

@@ -18,10 +18,10 @@ floatN vf_divide_fN(floatN x, floatN y) {
   floatN quotient = intBitsToFloatN((intN(BIAS - 1) << FRACTION) + q);
   floatN result = vf_scale_fN(quotient, vf_exponent_fN(x) - vf_exponent_fN(y) - doubled);
 
-  bool zero = vf_flushes_fN(x) || vf_isinf_fN(y);
-  bool infinite = vf_isinf_fN(x) || vf_flushes_fN(y);
+  bool zero = any(bvec2(vf_flushes_fN(x), vf_isinf_fN(y)));
+  bool infinite = any(bvec2(vf_isinf_fN(x), vf_flushes_fN(y)));
   result = mix(mix(result, floatN(0), zero), vf_infinity_fN(), infinite);
-  result = mix(result, vf_nan_fN(), (zero && infinite) || vf_isnan_fN(x) || vf_isnan_fN(y));
+  result = mix(result, vf_nan_fN(), any(bvec3(zero && infinite, vf_isnan_fN(x), vf_isnan_fN(y))));
   return vf_copysign_fN(result, intBitsToFloatN(floatNBitsToInt(x) ^ floatNBitsToInt(y)));
 #endif
 }

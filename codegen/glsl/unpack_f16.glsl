@@ -1,5 +1,4 @@
-// The value of a float16's bits. unpackHalf2x16 may flush its subnormals. There is no branch: with one for each
-// element, SwiftShader takes gigabytes to compile a matrix product.
+// The value of a float16's bits. unpackHalf2x16 may flush its subnormals.
 vec4 vf_unpack_f16(uvec4 bits) {
   uvec4 size = bits & 0x7FFFu;
   uvec4 normal = (size << 13u) + mix(uvec4(0x38000000u), uvec4(0x70000000u), greaterThan(size, uvec4(0x7BFFu)));

@@ -1,6 +1,7 @@
 // What fuses into a matrix product, on the null backend.
 
 #include <set>
+#include <sstream>
 #include <string>
 
 #include "codegen/shader.hpp"
@@ -66,6 +67,33 @@ TEST_CASE("views, casts and scaling are a product's prologues", "[host][fusion][
   const Tensor y = matmul(matrix_transpose(x) * 0.5, matrix_transpose(slice(w, {{}, {}, {.step = -2}})));
   CHECK(y.shape() == Shape{3, 5, 30, 20});
   CHECK(skeletons(y) == Skeletons{Skeleton::Contract});
+}
+
+// The inner loop has some hundred copies of a prologue. With a branch in each, SwiftShader takes over 24 GB
+// to compile it.
+TEST_CASE("no cast or scaling brings a branch into a product", "[host][fusion][matmul]") {
+  const Device device = both_schedules();
+  std::set<std::string> used;
+  std::set<std::string> branching;
+  for (const DType dtype : {float16, bfloat16, float32, float64, int8, uint32, int64, uint64}) {
+    const Tensor x = ramp({4, 4}, device, dtype);
+    std::vector<Tensor> products = {matmul((2 - x) * 3, x)};
+    if (detail::info(dtype).kind == detail::kFloat) products.push_back(matmul(x / 3, x));
+    for (const DType from : {float16, float32, float64, uint32, int64})
+      products.push_back(matmul(astype(ramp({4, 4}, device, from), dtype), x));
+    CHECK(skeletons(products[0]) == Skeletons(products.size(), Skeleton::Contract));
+    std::istringstream spirv(explain(products, {.spirv = true}));
+    std::string function;
+    for (std::string line; std::getline(spirv, line);) {
+      if (line.find("= OpFunction ") != std::string::npos) std::istringstream(line) >> function;
+      if (!function.starts_with("%vf_")) continue;
+      used.insert(function);
+      if (line.find("OpBranch") != std::string::npos) branching.insert(function);
+    }
+  }
+  CHECK(used.size() > 20);
+  CAPTURE(branching);
+  CHECK(branching.empty());
 }
 
 TEST_CASE("a costly operand of a product is stored, and not recomputed for each tile",

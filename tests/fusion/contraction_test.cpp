@@ -5,6 +5,7 @@
 #include <string>
 
 #include "codegen/shader.hpp"
+#include "ops/apply.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/traces.hpp"
 
@@ -79,6 +80,8 @@ TEST_CASE("no cast or scaling brings a branch into a product", "[host][fusion][m
     const Tensor x = ramp({4, 4}, device, dtype);
     std::vector<Tensor> products = {matmul((2 - x) * 3, x)};
     if (detail::info(dtype).kind == detail::kFloat) products.push_back(matmul(x / 3, x));
+    products.push_back(
+        matmul(astype(detail::bitcast("test", ramp({4, 4}, device, float16) * 3, uint16), dtype), x));
     for (const DType from : {float16, float32, float64, uint32, int64})
       products.push_back(matmul(astype(ramp({4, 4}, device, from), dtype), x));
     CHECK(skeletons(products[0]) == Skeletons(products.size(), Skeleton::Contract));
